@@ -1,0 +1,56 @@
+import type { Goal, PlanningGoal } from './goals/types';
+
+export const PARTS = ['tuning', 'set-aside', 'humaneval', 'features'] as const;
+export type Part = (typeof PARTS)[number];
+
+/** The parts whose goals are written out in this repository, and which have planning goals too. */
+export const MAIN_PARTS = ['tuning', 'set-aside'] as const satisfies Part[];
+
+const PEER_SUBSET_SIZE = 15;
+
+export interface Selection {
+  only?: string[];
+  kind?: string;
+  peerSubset?: boolean;
+}
+
+/** Loads a part only when it is asked for, since two of them download a package. */
+export async function loadPart(part: Part): Promise<{ goals: Goal[]; planningGoals: PlanningGoal[] }> {
+  switch (part) {
+    case 'tuning':
+      return import('./goals/tuning/index');
+    case 'set-aside':
+      return import('./goals/set-aside/index');
+    case 'humaneval':
+      return { goals: (await import('./goals/humaneval')).humanEvalGoals(), planningGoals: [] };
+    case 'features':
+      return { goals: (await import('./goals/features/index')).featureGoals(), planningGoals: [] };
+  }
+}
+
+/** Whoever tunes the product must learn nothing of the goals set aside but their ids, kinds and figures. */
+export function mayShowDetails(part: Part): boolean {
+  return part !== 'set-aside';
+}
+
+/** Round-robin over the kinds in id order: the first goal of each kind, then the second, until there are enough. */
+export function peerSubset<T extends { id: string; kind: string }>(goals: T[]): T[] {
+  const taken = new Map<string, number>();
+  return goals
+    .toSorted((a, b) => a.id.localeCompare(b.id, 'en'))
+    .map((goal) => {
+      const round = taken.get(goal.kind) ?? 0;
+      taken.set(goal.kind, round + 1);
+      return { goal, round };
+    })
+    .sort((a, b) => a.round - b.round)
+    .slice(0, PEER_SUBSET_SIZE)
+    .map(({ goal }) => goal);
+}
+
+export function select<T extends { id: string; kind: string }>(goals: T[], selection: Selection): T[] {
+  const { only, kind } = selection;
+  return (selection.peerSubset ? peerSubset(goals) : goals).filter(
+    (goal) => (!only || only.includes(goal.id)) && (!kind || goal.kind === kind),
+  );
+}
