@@ -1,0 +1,22 @@
+import { cp, rm } from 'node:fs/promises';
+import { build } from 'esbuild';
+
+const GRAMMARS = ['bash', 'c-sharp', 'cpp', 'css', 'go', 'java', 'javascript', 'php', 'python', 'ruby', 'rust', 'tsx', 'typescript'];
+const shared = { bundle: true, minify: true, sourcemap: true, outdir: 'dist', logLevel: 'warning' };
+
+await rm('dist', { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...shared,
+    entryPoints: ['src/extension.ts', 'src/cli.ts'],
+    platform: 'node',
+    target: 'node20',
+    // jsonc-parser's CommonJS build hides its imports from bundlers.
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+    external: ['vscode'],
+    define: { BUNDLED_WASM_FOLDER: '"wasm"' },
+  }),
+  ...['tree-sitter', ...GRAMMARS.map((name) => `tree-sitter-${name}`)].map((name) =>
+    cp(`node_modules/@vscode/tree-sitter-wasm/wasm/${name}.wasm`, `dist/wasm/${name}.wasm`),
+  ),
+]);

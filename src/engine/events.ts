@@ -1,0 +1,54 @@
+import type { Usage } from '../models/chat-model';
+import type { Question } from '../tools/tool';
+import type { Team } from './team/blueprint';
+
+export type ToolMode = 'native' | 'constrained';
+export type RunOutcome = 'done' | 'failed' | 'stopped';
+/** `blocked` tasks never started, because one that they depend on was not done. */
+export type TaskOutcome = RunOutcome | 'blocked';
+
+export interface ChangeSummary {
+  path: string;
+  kind: 'created' | 'modified' | 'deleted' | 'moved';
+  movedFrom?: string;
+  addedLines: number;
+  removedLines: number;
+  /** A change in `conflict` is still waiting: it can be rejected, or accepted once the cause is gone. */
+  status: 'pending' | 'accepted' | 'rejected' | 'conflict';
+  /** Why the last attempt to accept it wrote nothing. */
+  problem?: string;
+}
+
+/** What an agent says and does. Without a `taskId`, the agent is the architect. */
+export type TranscriptEvent = { taskId?: string } & (
+  | { type: 'delta'; channel: 'thinking' | 'text'; text: string }
+  /** A finished reply, which replaces the deltas that led up to it. */
+  | { type: 'message'; thinking: string; text: string; usage: Usage }
+  | { type: 'tool-called'; name: string; args: Record<string, unknown> }
+  | { type: 'tool-returned'; ok: boolean; text: string }
+  /** Something that code decided, such as a retry or a failed check. */
+  | { type: 'notice'; text: string }
+);
+
+export type RunEvent =
+  | TranscriptEvent
+  | { type: 'run-started'; runId: string; goal: string; startedAt: number }
+  | { type: 'model-chosen'; model: string; window: number; toolMode: ToolMode }
+  | { type: 'waiting'; reason: string }
+  | { type: 'team-planned'; team: Team }
+  | { type: 'task-started'; taskId: string }
+  | { type: 'task-ended'; taskId: string; status: TaskOutcome; result: string }
+  | { type: 'question-asked'; question: Question }
+  | { type: 'question-answered'; allowed: boolean }
+  | { type: 'change-updated'; change: ChangeSummary }
+  /** A later task undid the change. */
+  | { type: 'change-withdrawn'; path: string }
+  | { type: 'run-ended'; status: RunOutcome; answer: string; error?: RunFailure; seconds: number };
+
+export interface RunFailure {
+  /** What went wrong and what to do about it, ready to show. */
+  message: string;
+  kind: 'server' | 'model' | 'team' | 'run';
+}
+
+export type EventSink = (event: RunEvent) => void;

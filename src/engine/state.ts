@@ -1,0 +1,134 @@
+import type { Question } from '../tools/tool';
+import type { ChangeSummary, RunEvent, RunFailure, RunOutcome, TaskOutcome, ToolMode, TranscriptEvent } from './events';
+import type { Agent, Task } from './team/blueprint';
+
+export type TranscriptEntry =
+  | { kind: 'message'; thinking: string; text: string; streaming: boolean }
+  | { kind: 'tool'; name: string; args: Record<string, unknown>; result?: { ok: boolean; text: string } }
+  | { kind: 'notice'; text: string };
+
+export interface TaskState {
+  task: Task;
+  status: 'waiting' | 'running' | TaskOutcome;
+  transcript: TranscriptEntry[];
+  /** The task's result, or why it has none. */
+  result: string;
+}
+
+export interface RunState {
+  runId: string;
+  goal: string;
+  startedAt: number;
+  status: 'planning' | 'working' | RunOutcome;
+  model?: { name: string; window: number; toolMode: ToolMode };
+  /** Set while nothing streams, e.g. "Waiting for qwen3.5 to read the prompt". */
+  waiting?: string;
+  question?: Question;
+  /** The architect's transcript. */
+  planning: TranscriptEntry[];
+  agents: Agent[];
+  tasks: TaskState[];
+  changes: ChangeSummary[];
+  usage: { requests: number; tokensRead: number; tokensWritten: number };
+  answer: string;
+  error?: RunFailure;
+  seconds: number;
+}
+
+export const initialState: RunState = {
+  runId: '',
+  goal: '',
+  startedAt: 0,
+  status: 'planning',
+  planning: [],
+  agents: [],
+  tasks: [],
+  changes: [],
+  usage: { requests: 0, tokensRead: 0, tokensWritten: 0 },
+  answer: '',
+  seconds: 0,
+};
+
+export const isRunning = (state: RunState): boolean => state.status === 'planning' || state.status === 'working';
+
+export const awaitsReview = (change: ChangeSummary): boolean => change.status === 'pending' || change.status === 'conflict';
+
+/** Pure, and free of Node imports, so that the webview can run it too. Untouched parts keep their identity. */
+export function reduce(state: RunState, event: RunEvent): RunState {
+  switch (event.type) {
+    case 'run-started':
+      return { ...initialState, runId: event.runId, goal: event.goal, startedAt: event.startedAt };
+    case 'model-chosen':
+      return { ...state, model: { name: event.model, window: event.window, toolMode: event.toolMode } };
+    case 'waiting':
+      return { ...state, waiting: event.reason };
+    case 'team-planned': {
+      const tasks = event.team.tasks.map((task): TaskState => ({ task, status: 'waiting', transcript: [], result: '' }));
+      return { ...state, status: 'working', agents: event.team.agents, tasks };
+    }
+    case 'task-started':
+      return updateTask(state, event.taskId, () => ({ status: 'running' }));
+    case 'task-ended':
+      return updateTask(state, event.taskId, (task) => ({ status: event.status, result: event.result, transcript: settle(task.transcript) }));
+    case 'question-asked':
+      return { ...state, question: event.question, waiting: 'Waiting for your answer' };
+    case 'question-answered':
+      return { ...state, question: undefined, waiting: undefined };
+    case 'change-updated': {
+      const index = state.changes.findIndex((change) => change.path === event.change.path);
+      return { ...state, changes: index < 0 ? [...state.changes, event.change] : state.changes.with(index, event.change) };
+    }
+    case 'change-withdrawn':
+      return { ...state, changes: state.changes.filter((change) => change.path !== event.path) };
+    case 'run-ended': {
+      const { status, answer, error, seconds } = event;
+      return { ...state, status, answer, error, seconds, planning: settle(state.planning), waiting: undefined, question: undefined };
+    }
+    default:
+      return record(state, event);
+  }
+}
+
+function updateTask(state: RunState, id: string, update: (task: TaskState) => Partial<TaskState>): RunState {
+  return { ...state, tasks: state.tasks.map((task) => (task.task.id === id ? { ...task, ...update(task) } : task)) };
+}
+
+function record(state: RunState, event: TranscriptEvent): RunState {
+  const next = { ...state, waiting: undefined };
+  if (event.type === 'message') {
+    next.usage = {
+      requests: state.usage.requests + 1,
+      tokensRead: state.usage.tokensRead + event.usage.tokensRead,
+      tokensWritten: state.usage.tokensWritten + event.usage.tokensWritten,
+    };
+  }
+  if (event.taskId === undefined) return { ...next, planning: append(state.planning, event) };
+  return updateTask(next, event.taskId, (task) => ({ transcript: append(task.transcript, event) }));
+}
+
+function append(entries: TranscriptEntry[], event: TranscriptEvent): TranscriptEntry[] {
+  const last = entries.at(-1);
+  const open = last?.kind === 'message' && last.streaming ? last : undefined;
+  const finished = open ? entries.slice(0, -1) : entries;
+  switch (event.type) {
+    case 'delta': {
+      const message = open ?? { kind: 'message', thinking: '', text: '', streaming: true };
+      return [...finished, { ...message, [event.channel]: message[event.channel] + event.text }];
+    }
+    case 'message':
+      if (!event.thinking && !event.text) return finished;
+      return [...finished, { kind: 'message', thinking: event.thinking, text: event.text, streaming: false }];
+    case 'tool-called':
+      return [...settle(entries), { kind: 'tool', name: event.name, args: event.args }];
+    case 'tool-returned':
+      return last?.kind === 'tool' ? entries.with(-1, { ...last, result: { ok: event.ok, text: event.text } }) : entries;
+    case 'notice':
+      return [...settle(entries), { kind: 'notice', text: event.text }];
+  }
+}
+
+/** Closes a reply that broke off. */
+function settle(entries: TranscriptEntry[]): TranscriptEntry[] {
+  const last = entries.at(-1);
+  return last?.kind === 'message' && last.streaming ? entries.with(-1, { ...last, streaming: false }) : entries;
+}
