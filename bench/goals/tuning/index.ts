@@ -1,0 +1,4 @@
+import type { Goal } from '../types';
+
+export { planningGoals } from './planning';
+export const goals: Goal[] = [];

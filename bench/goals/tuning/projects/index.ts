@@ -1,0 +1,11 @@
+export { library } from './library';
+export { links } from './links';
+export { monorepo } from './monorepo';
+export { office } from './office';
+export { ops } from './ops';
+export { sensor } from './sensor';
+export { shop } from './shop';
+export { site } from './site';
+export { todo } from './todo';
+export { weather } from './weather';
+export { words } from './words';
