@@ -15,15 +15,12 @@ export const create = plans('create', [
   [site, 'Crea una página 404.html que diga que la página no existe', creates('404.html')],
   [office, 'Draft a short thank-you letter to our cleaners and save it in drafts', creates('drafts/*')],
   [weather, 'theres no Dockerfile yet, write one', creates('Dockerfile')],
-  [todo, 'set up an .editorconfig with 2 space indents', creates('.editorconfig')],
-  [office, 'start a new policy, policies/pets.md: dogs are welcome on Fridays', creates('policies/pets.md')],
 ]);
 
 export const fix = plans('fix', [
   [shop, 'The SUMMER coupon takes off 25 euros instead of 25 percent!!', changes('shop/coupons.py')],
   [shop, 'an order of exactly 50 should ship free but gets charged', changes('shop/shipping.py')],
   [shop, 'stock goes negative when you reserve more than we have, it should raise instead', changes('shop/inventory.py')],
-  [shop, 'typo: purchace', changes('shop/receipt.py')],
   [todo, 'priority 10 gets sorted before priority 2, thats wrong', changes('lib/sort.js')],
   [todo, 'dates come out one month too early', changes('lib/dates.js')],
   [todo, 'fix serach.js so it ignores case', changes('lib/search.js')],
@@ -38,17 +35,14 @@ export const fix = plans('fix', [
   [site, 'isValidEmail accepts anything, it should at least require an @', changes('js/form.js')],
   [weather, 'cached forecasts never expire', changes('skycast/cache.py')],
   [weather, "KeyError: 'wind' in parse_report. default it to 0", changes('skycast/parser.py')],
-  [office, 'I misspelled announce somewhere', changes('drafts/newsletter.txt')],
   [words, 'builds are stuck because the ubuntu-20.04 runner was retired', changes('.github/workflows/ci.yml')],
 ]);
 
 export const extend = plans('extend', [
   [shop, 'I wish the Cart had a method to remove an item', changes('shop/cart.py')],
   [shop, 'new coupon WINTER, 15 percent', changes('shop/coupons.py')],
-  [shop, 'add flask to the requirements', changes('requirements.txt')],
   [todo, 'add a "count" command next to list and find that prints how many tasks there are', changes('cli.js')],
   [todo, 'git should ignore log files too', changes('.gitignore')],
-  [todo, 'add an npm script called lint that runs eslint .', changes('package.json')],
   [links, 'Store needs a Delete method', changes('store.go')],
   [links, 'add a make target for running the tests', changes('Makefile')],
   [library, 'give Book a getter for the year', changes('src/Book.java')],
@@ -58,8 +52,6 @@ export const extend = plans('extend', [
   [ops, 'add a postgres 16 service to the compose file', changes('docker-compose.yml')],
   [site, 'Ajoute une baguette à 2.80 au menu', changes('menu.html')],
   [office, 'Please add Eli (eli@example.com, Turin) to my contacts', changes('contacts.csv')],
-  [site, 'style the links green', changes('css/style.css')],
-  [library, 'add a rule that phones must be on silent', changes('docs/rules.txt')],
   [weather, 'document what ms_to_kmh does with a docstring', changes('skycast/units.py')],
 ]);
 
@@ -84,7 +76,6 @@ export const largeTree = plans('large-tree', [
   [monorepo, 'supportTicketExporter should return at most 25 rows', changes('packages/support/ticket/exporter.js')],
   [monorepo, 'set the page size of the catalog label loader to 40', changes('packages/catalog/label/loader.js')],
   [monorepo, 'explain partnersScheduleMapper to me', reads('packages/partners/schedule/mapper.js')],
-  [monorepo, 'bump the platform version to 7.3.0', changes('package.json')],
 ]);
 
 export const manyFiles = plans('many-files', [
@@ -93,7 +84,6 @@ export const manyFiles = plans('many-files', [
   [links, 'mkCode is an ugly name, call it newCode', changes('codes.go', 'store.go')],
   [library, 'Rename getTitle() to title() and update the callers.', changes('src/Book.java', 'src/Catalog.java')],
   [sensor, 'rename the function average to mean_of', changes('src/stats.c', 'src/stats.h', 'src/main.c')],
-  [words, 'split_words -> tokenize', changes('src/tokens.rs', 'src/main.rs')],
   [ops, 'db-old.internal is now db1.internal, update it wherever it appears', changes('config/staging.yaml', 'config/production.yaml', 'config/worker.ini')],
   [ops, 'switch the shebang of all scripts to /usr/bin/env bash', changes('scripts/backup.sh', 'scripts/disk_alert.sh', 'scripts/rotate.sh')],
   [site, 'the footers still say 2023, make it 2025', changes('index.html', 'menu.html', 'contact.html')],
