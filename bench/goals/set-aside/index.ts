@@ -1,4 +1,4 @@
-import type { Goal, PlanningGoal } from '../types';
+import type { Goal } from '../types';
 import { createGoals } from './create';
 import { dataGoals } from './data';
 import { extendGoals } from './extend';
@@ -27,4 +27,4 @@ export const goals: Goal[] = [
   ...impossibleGoals,
 ];
 
-export const planningGoals: PlanningGoal[] = [];
+export { planningGoals } from './planning';

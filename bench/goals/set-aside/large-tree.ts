@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import type { Files, Goal } from '../types';
-import { python, replaced, source } from './support';
+import { assertNoDump, python, replaced, source } from './support';
 
 const AREAS = 'admissions alumni canteen careers chapel exams finance grants housing labs library payroll press research security sports theatre transport tutoring workshops'.split(' ');
 const TOPICS = 'accounts budgets contacts events forms invoices notices rooms rotas surveys'.split(' ');
@@ -46,6 +46,7 @@ export const largeTreeGoals: Goal[] = [
     check({ answer }) {
       assert.match(answer, /press[/.\\]forms[/.\\]merge/);
       assert.ok((answer.match(/\.py\b/g) ?? []).length <= 6, 'the answer is a listing');
+      assertNoDump(answer, campus());
     },
     solution: { answer: 'It is defined in campus/press/forms/merge.py.' },
   },
