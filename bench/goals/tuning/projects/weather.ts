@@ -21,7 +21,7 @@ Fetches and formats weather forecasts.
 === skycast/__init__.py
 === skycast/client.py
 BASE_URL = "https://weather.example.com/v1"
-TIMEOUT_SECONDS = 12
+TIMEOUT_SECONDS = 17
 
 
 def forecast_url(city):
