@@ -24,7 +24,7 @@ export async function loadPart(part: Part): Promise<{ goals: Goal[]; planningGoa
     case 'humaneval':
       return { goals: (await import('./goals/humaneval')).humanEvalGoals(), planningGoals: [] };
     case 'features':
-      return { goals: (await import('./goals/features/index')).featureGoals(), planningGoals: [] };
+      return (await import('./goals/features/index')).featureGoals();
   }
 }
 
