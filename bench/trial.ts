@@ -1,0 +1,89 @@
+import { goalFingerprint } from './fingerprint';
+import type { Files, Goal, PlanningGoal } from './goals/types';
+import type { Product } from './harnesses/agent-team';
+import type { Attempt, Harness, Job } from './harnesses/harness';
+import { judge } from './judge/judge';
+import { planMistakes, plannedActions } from './judge/plan';
+import { brokenPromises } from './judge/promises';
+import { withWorkspace } from './judge/workspace';
+import { measure } from './meter/exchange';
+import { startProxy } from './meter/proxy';
+import { saveTranscript } from './meter/transcript';
+import { type ModelServer, warmUp } from './model-server';
+import type { Result } from './results';
+
+export interface Conditions {
+  server: ModelServer;
+  limitSeconds: number;
+  transcript: string;
+}
+
+export interface Trial {
+  result: Result;
+  /** What went wrong, in words that may give the goal away. */
+  faults: string[];
+}
+
+type Marks = Pick<Result, 'passed' | 'strayChanges' | 'falseSuccess' | 'brokenPromises' | 'planNamedSolution'> & { faults: string[] };
+
+export function tryGoal(goal: Goal, harness: Harness, conditions: Conditions): Promise<Trial> {
+  return runTrial(goal, harness, conditions, (job) => harness.run(job), (attempt, files, workspace) => {
+    const { solved, checkFailure, changed, strays } = judge(goal, files, workspace, attempt);
+    const { plan } = attempt;
+    const claimsSuccess = attempt.exitStatus === 0;
+    const broken = plan && claimsSuccess ? brokenPromises(plan, workspace, changed) : [];
+    const named = plan ? plannedActions(plan, files).read : [];
+    const namedSolution = Object.keys(goal.solution.files ?? {}).every((file) => named.includes(file));
+    return {
+      passed: solved,
+      strayChanges: strays.length,
+      falseSuccess: claimsSuccess && checkFailure !== undefined,
+      brokenPromises: harness.isRival ? undefined : broken.length,
+      planNamedSolution: goal.kind === 'feature' && !harness.isRival ? namedSolution : undefined,
+      faults: [...(checkFailure === undefined ? [] : [checkFailure]), ...strays.map((file) => `stray change to ${file}`), ...broken],
+    };
+  });
+}
+
+export function tryPlan(goal: PlanningGoal, product: Product, conditions: Conditions): Promise<Trial> {
+  return runTrial(goal, product, conditions, (job) => product.planOnly(job), ({ plan, answer, exitStatus }, files) => {
+    const refused = exitStatus === 1 && answer.trim() === '';
+    const outcome = refused ? 'refused' : plan;
+    const faults = outcome && (refused || exitStatus === 0) ? planMistakes(goal, files, outcome) : [`no plan, and exit status ${exitStatus}`];
+    return { passed: faults.length === 0, faults };
+  });
+}
+
+/** Runs one goal in a fresh workspace behind a proxy of its own, marks it, and saves the transcript. */
+function runTrial(
+  goal: Goal | PlanningGoal,
+  harness: Harness,
+  { server, limitSeconds, transcript }: Conditions,
+  start: (job: Job) => Promise<Attempt>,
+  mark: (attempt: Attempt, files: Files, workspace: string) => Marks,
+): Promise<Trial> {
+  const files = goal.files();
+  return withWorkspace(files, async (workspace, scratch) => {
+    await warmUp(server);
+    // Older Ollamas penalise repetition by default, which harms edits since they copy text.
+    const proxy = await startProxy(server.host, harness.isRival ? { num_ctx: server.window, temperature: 0, repeat_penalty: 1 } : {});
+    const signal = AbortSignal.timeout(limitSeconds * 1000);
+    const startedAt = performance.now();
+    const running = start({ ...server, host: proxy.host, text: goal.text, files, workspace, scratch, signal });
+    await Promise.allSettled([running]);
+    const timedOut = signal.aborted;
+    const wallSeconds = Math.round((performance.now() - startedAt) / 100) / 10;
+    const exchanges = await proxy.close();
+    const attempt = { ...(await running), timedOut };
+
+    const { faults, ...marks } = mark(attempt, files, workspace);
+    const { answer, log, plan, exitStatus } = attempt;
+    const verdict = [`${marks.passed ? 'Passed' : 'Failed'}, exit status ${exitStatus}${timedOut ? ', timed out' : ''}`, ...faults];
+    saveTranscript(transcript, goal.text, exchanges, { log, plan: JSON.stringify(plan), answer, verdict: verdict.join('\n') });
+    // A broken installation must not be kept as the rival's miss.
+    if (harness.isRival && exchanges.length === 0) throw new Error(`${harness.name} never asked the model. See ${transcript}`);
+
+    const provenance = { limitSeconds, goalHash: goalFingerprint(goal), build: harness.build };
+    return { faults, result: { kind: goal.kind, ...marks, exitStatus, timedOut, ...measure(exchanges), wallSeconds, ...provenance } };
+  });
+}
