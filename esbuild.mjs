@@ -16,6 +16,13 @@ await Promise.all([
     external: ['vscode'],
     define: { BUNDLED_WASM_FOLDER: '"wasm"' },
   }),
+  build({
+    ...shared,
+    entryPoints: { main: 'src/views/webview/main.tsx', panel: 'media/panel.css' },
+    outdir: 'dist/webview',
+    target: 'es2023',
+    loader: { '.ttf': 'file' },
+  }),
   ...['tree-sitter', ...GRAMMARS.map((name) => `tree-sitter-${name}`)].map((name) =>
     cp(`node_modules/@vscode/tree-sitter-wasm/wasm/${name}.wasm`, `dist/wasm/${name}.wasm`),
   ),

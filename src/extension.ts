@@ -1,0 +1,19 @@
+import type * as vscode from 'vscode';
+import { registerGoalCommands } from './views/goal-commands';
+import { RunPanel } from './views/panel/panel';
+import { registerReview } from './views/review/commands';
+import { Session } from './views/session';
+import { registerTree } from './views/tree';
+
+let session: Session | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  session = new Session(context.workspaceState);
+  const panel = new RunPanel(session, context.extensionUri);
+  context.subscriptions.push(panel, registerTree(session), registerGoalCommands(session, panel), registerReview(session, panel));
+}
+
+/** Waits for the run to stop, so that its edits are in the journal when the window comes back. */
+export async function deactivate(): Promise<void> {
+  await session?.stop();
+}

@@ -1,0 +1,4 @@
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Notifications turn `[label](command:…)` into a link that runs the command, and a model chooses file names and words in errors. */
+export const withoutLinks = (text: string): string => text.replaceAll('](', '] (');

@@ -1,0 +1,109 @@
+import * as vscode from 'vscode';
+import type { Session, SessionEvent } from '../session';
+import { EventBatch } from './event-batch';
+import { applyFix, notifyOfFailure } from './fixes';
+import { loadPage } from './page';
+import type { FromPage, Section, ToPage } from './protocol';
+
+const VIEW_TYPE = 'agentTeam.panel';
+
+/** The webview that shows the run. VS Code discards a hidden page, so each new page starts from a snapshot. */
+export class RunPanel implements vscode.Disposable {
+  private panel?: vscode.WebviewPanel;
+  private pageIsListening = false;
+  private sectionToReveal?: Section;
+  private readonly batch = new EventBatch((events) => this.post({ type: 'events', events }));
+  private readonly registrations: vscode.Disposable;
+
+  constructor(
+    private readonly session: Session,
+    private readonly extensionUri: vscode.Uri,
+  ) {
+    this.registrations = vscode.Disposable.from(
+      session.onEvent((event) => this.forward(event)),
+      vscode.commands.registerCommand('agentTeam.showPanel', (target?: { section?: Section }) => this.show(target?.section)),
+      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+        deserializeWebviewPanel: (panel) => Promise.resolve(this.panel ? void panel.dispose() : this.adopt(panel)),
+      }),
+    );
+  }
+
+  /** The editor group that the panel is showing in, if it is showing. */
+  get visibleColumn(): vscode.ViewColumn | undefined {
+    return this.panel?.visible ? this.panel.viewColumn : undefined;
+  }
+
+  show(section?: Section, preserveFocus = section !== undefined): void {
+    if (this.panel) this.panel.reveal(undefined, preserveFocus);
+    else this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Agent Team', { viewColumn: vscode.ViewColumn.Active, preserveFocus }));
+    this.sectionToReveal = section;
+    this.revealSection();
+  }
+
+  dispose(): void {
+    this.batch.clear();
+    this.registrations.dispose();
+  }
+
+  private adopt(panel: vscode.WebviewPanel): void {
+    this.panel = panel;
+    const icon = (theme: string) => vscode.Uri.joinPath(this.extensionUri, 'media', `team-${theme}.svg`);
+    panel.iconPath = { light: icon('light'), dark: icon('dark') };
+    panel.webview.onDidReceiveMessage((message: FromPage) => this.receive(message));
+    panel.onDidChangeViewState(() => {
+      if (!panel.visible) this.pageIsListening = false;
+    });
+    panel.onDidDispose(() => {
+      this.panel = undefined;
+      this.pageIsListening = false;
+    });
+    loadPage(panel.webview, this.extensionUri);
+  }
+
+  private forward(event: SessionEvent): void {
+    if (event.type === 'run-replaced') this.sendSnapshot();
+    else if (this.pageIsListening) this.batch.add(event);
+
+    if (event.type === 'question-asked') this.show(undefined, true);
+    if (event.type === 'run-ended' && event.error && !this.panel?.visible) void notifyOfFailure(event.error, this.session.state?.goal);
+  }
+
+  private async receive(message: FromPage): Promise<unknown> {
+    switch (message.type) {
+      case 'ready':
+        await this.session.restored;
+        this.pageIsListening = true;
+        this.sendSnapshot();
+        return this.revealSection();
+      case 'answer':
+        return this.session.answer(message.allowed);
+      case 'fix':
+        return applyFix(message.fix, this.session.state?.goal);
+      case 'runGoal':
+      case 'stop':
+      case 'acceptAll':
+      case 'rejectAll':
+        return vscode.commands.executeCommand(`agentTeam.${message.type}`);
+      case 'openChange':
+      case 'acceptChange':
+      case 'rejectChange':
+        return vscode.commands.executeCommand(`agentTeam.${message.type}`, message.path);
+    }
+  }
+
+  private sendSnapshot(): void {
+    // The state already holds whatever was waiting in the batch.
+    this.batch.clear();
+    this.post({ type: 'snapshot', state: this.session.state });
+  }
+
+  private revealSection(): void {
+    if (!this.sectionToReveal || !this.pageIsListening) return;
+    this.post({ type: 'reveal', section: this.sectionToReveal });
+    this.sectionToReveal = undefined;
+  }
+
+  private post(message: ToPage): void {
+    if (this.pageIsListening) void this.panel?.webview.postMessage(message);
+  }
+}

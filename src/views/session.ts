@@ -1,0 +1,116 @@
+import * as vscode from 'vscode';
+import type { ChangeSummary, RunEvent } from '../engine/events';
+import type { Host } from '../engine/host';
+import { reopenRun, type Run, startRun } from '../engine/run';
+import type { RunSettings } from '../engine/settings';
+import { awaitsReview, isRunning, type RunState } from '../engine/state';
+import type { Root } from '../workspace/workspace';
+import { messageOf } from './messages';
+import { openEditors } from './open-editors';
+
+const LAST_RUN_KEY = 'agentTeam.lastRun';
+
+interface LastRun {
+  runId: string;
+  hasPendingEdits: boolean;
+}
+
+/** Sent when the whole state is new, because a run started or came back from the journal. */
+export type SessionEvent = RunEvent | { type: 'run-replaced' };
+
+/** The one run that this window shows. Every view draws from here. */
+export class Session {
+  private readonly events = new vscode.EventEmitter<SessionEvent>();
+  readonly onEvent = this.events.event;
+  /** Settles once the run from before a reload is back, or is known to be gone. */
+  readonly restored: Promise<void>;
+
+  private current?: Run;
+  private answerQuestion?: (allowed: boolean) => void;
+  private readonly host: Host = {
+    ask: (_question, signal) => this.awaitAnswer(signal),
+    editors: openEditors,
+    remoteName: vscode.env.remoteName,
+  };
+
+  constructor(private readonly memory: vscode.Memento) {
+    this.restored = this.restore();
+  }
+
+  get run(): Run | undefined {
+    return this.current;
+  }
+
+  get state(): RunState | undefined {
+    return this.current?.state;
+  }
+
+  get running(): boolean {
+    return this.state !== undefined && isRunning(this.state);
+  }
+
+  get pendingChanges(): ChangeSummary[] {
+    return this.state?.changes.filter(awaitsReview) ?? [];
+  }
+
+  /** Replaces the run on show. The caller has seen to it that the old one has ended and has no edits waiting. */
+  start(goal: string, roots: Root[], settings: RunSettings): void {
+    this.current = startRun({ goal, roots, settings, host: this.host, onEvent: this.publish });
+    this.publish({ type: 'run-replaced' });
+  }
+
+  async stop(): Promise<void> {
+    if (this.running) this.current?.stop();
+    await this.current?.finished;
+  }
+
+  /** Answers `state.question`. The panel asks it, since a modal dialog would put Stop out of reach. */
+  answer(allowed: boolean): void {
+    this.answerQuestion?.(allowed);
+  }
+
+  private awaitAnswer(signal: AbortSignal): Promise<boolean> {
+    if (signal.aborted) return Promise.resolve(false);
+    return new Promise((resolve) => {
+      const refuse = () => this.answer(false);
+      signal.addEventListener('abort', refuse);
+      this.answerQuestion = (allowed) => {
+        signal.removeEventListener('abort', refuse);
+        this.answerQuestion = undefined;
+        resolve(allowed);
+      };
+    });
+  }
+
+  private async restore(): Promise<void> {
+    const last = this.memory.get<LastRun>(LAST_RUN_KEY);
+    if (!last) return;
+    try {
+      this.current = await reopenRun({ runId: last.runId, host: this.host, onEvent: this.publish });
+      this.publish({ type: 'run-replaced' });
+    } catch (error) {
+      void this.memory.update(LAST_RUN_KEY, undefined);
+      // Old runs are pruned, which is only news if edits went with it.
+      if (last.hasPendingEdits) void vscode.window.showWarningMessage(`The last run's edits could not be restored. ${messageOf(error)}`);
+    }
+  }
+
+  private readonly publish = (event: SessionEvent): void => {
+    if (changesOutline(event)) this.recordStanding();
+    this.events.fire(event);
+  };
+
+  /** Tells the menus, and the next window, where the run stands. */
+  private recordStanding(): void {
+    const hasPendingEdits = this.pendingChanges.length > 0;
+    const contextKeys = { hasRun: true, running: this.running, canReview: hasPendingEdits && !this.running };
+    for (const [key, value] of Object.entries(contextKeys)) void vscode.commands.executeCommand('setContext', `agentTeam.${key}`, value);
+    const runId = this.state?.runId;
+    if (runId) void this.memory.update(LAST_RUN_KEY, { runId, hasPendingEdits } satisfies LastRun);
+  }
+}
+
+const TRANSCRIPT_ONLY = new Set<SessionEvent['type']>(['delta', 'message', 'tool-called', 'tool-returned', 'notice', 'waiting']);
+
+/** False for the flood of events that only the panel shows. */
+export const changesOutline = (event: SessionEvent): boolean => !TRANSCRIPT_ONLY.has(event.type);

@@ -1,0 +1,34 @@
+import type { StatusLook } from '../labels';
+import type { FromPage } from '../panel/protocol';
+import { send } from './extension-link';
+
+export const Icon = ({ name }: { name: string }) => <span class={`codicon codicon-${name}`} aria-hidden="true" />;
+
+export function StatusIcon({ look: { icon, color, label } }: { look: StatusLook }) {
+  const style = color ? { color: `var(--vscode-${color.replaceAll('.', '-')})` } : undefined;
+  return <span class={`codicon codicon-${icon.replace('~', ' codicon-modifier-')}`} style={style} role="img" aria-label={label} title={label} />;
+}
+
+interface ButtonProps {
+  label: string;
+  message: FromPage;
+}
+
+export const Button = ({ label, message, primary }: ButtonProps & { primary?: boolean }) => (
+  <button class={primary ? 'button primary' : 'button'} onClick={() => send(message)}>
+    {label}
+  </button>
+);
+
+export const IconButton = ({ label, message, icon }: ButtonProps & { icon: string }) => (
+  <button class="icon-button" aria-label={label} title={label} onClick={() => send(message)}>
+    <Icon name={icon} />
+  </button>
+);
+
+/** Focusable, so that a long one scrolls from the keyboard. */
+export const CodeBlock = ({ text }: { text: string }) => (
+  <pre tabIndex={0}>
+    <code>{text}</code>
+  </pre>
+);
