@@ -1,0 +1,53 @@
+import { readdir, readFile } from 'node:fs/promises';
+import path from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import { decode } from './text';
+
+export const MAX_FILES = 200_000;
+
+/** Never worth a model's time, even in a project with no `.gitignore`. */
+const SKIPPED_NAMES = new Set(['.git', 'node_modules', '__pycache__', '.venv']);
+
+interface IgnoreFile {
+  /** The folder that it governs, with a closing slash; empty for the root. */
+  prefix: string;
+  rules: Ignore;
+}
+
+/** The regular files under `root` that Git would not ignore, as relative paths with `/`. Links are not followed. */
+export async function walk(root: string): Promise<string[]> {
+  const files: string[] = [];
+
+  async function visit(prefix: string, inherited: IgnoreFile[]): Promise<void> {
+    const entries = await readdir(path.join(root, prefix), { withFileTypes: true }).catch(() => []);
+    const hasRules = entries.some((entry) => entry.name === '.gitignore' && entry.isFile());
+    const ignoreFiles = hasRules
+      ? [{ prefix, rules: ignore().add(decode(await readFile(path.join(root, prefix, '.gitignore')))) }, ...inherited]
+      : inherited;
+    const folders: string[] = [];
+    for (const entry of entries) {
+      const relative = prefix + entry.name + (entry.isDirectory() ? '/' : '');
+      if (SKIPPED_NAMES.has(entry.name) || isIgnored(relative, ignoreFiles)) continue;
+      if (entry.isDirectory()) folders.push(relative);
+      else if (entry.isFile()) files.push(relative);
+    }
+    if (files.length > MAX_FILES) {
+      throw new Error(`${root} holds over ${MAX_FILES.toLocaleString('en')} files. Open a smaller folder, or list generated ones in .gitignore.`);
+    }
+    await Promise.all(folders.map((folder) => visit(folder, ignoreFiles)));
+  }
+
+  await visit('', []);
+  return files;
+}
+
+/** The nearest `.gitignore` that has an opinion decides. */
+function isIgnored(relative: string, ignoreFiles: IgnoreFile[]): boolean {
+  for (const { prefix, rules } of ignoreFiles) {
+    const name = relative.slice(prefix.length);
+    if (!ignore.isPathValid(name)) continue;
+    const { ignored, unignored } = rules.test(name);
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}

@@ -1,0 +1,115 @@
+import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { walk } from './walk';
+
+export const MAX_FILE_BYTES = 20 * 2 ** 20;
+
+export interface Root {
+  name: string;
+  folder: string;
+}
+
+/** The editor's documents with unsaved typing. */
+export interface Editors {
+  unsavedText(absolutePath: string): string | undefined;
+  replaceText(absolutePath: string, text: string): Promise<void>;
+}
+
+/**
+ * The user's files as they are now. Its paths are relative, with `/`, and start with the root's name when there are
+ * several roots. Reads are synchronous because that is several times faster for many small files.
+ */
+export class Workspace {
+  private readonly realRoots: (Root & { real: string })[];
+  private listing?: Promise<string[]>;
+
+  constructor(
+    readonly roots: Root[],
+    readonly editors?: Editors,
+  ) {
+    const names = new Set<string>();
+    this.realRoots = roots.map(({ name, folder }) => {
+      const unique = names.has(name) ? `${name}-${names.size + 1}` : name;
+      names.add(unique);
+      return { name: unique, folder, real: realpathSync.native(folder) };
+    });
+  }
+
+  /** The one spelling of a path that a model or a user wrote, with links followed. Throws if it leaves the workspace. */
+  resolve(written: string): string {
+    const { root, absolute } = this.locate(written);
+    const relative = path.relative(root.real, followLinks(absolute));
+    if (leadsOut(relative)) throw outside(written);
+    const parts = relative.split(path.sep).filter(Boolean);
+    // Windows drops trailing dots and spaces, and has short names and streams, so each of these can mean `.git`.
+    if (parts.some((part) => /^(\.git[. ]*(:.*)?|git~\d+)$/i.test(part))) throw new Error(`${written} is inside .git, which is off limits.`);
+    return [...(this.realRoots.length > 1 ? [root.name] : []), ...parts].join('/');
+  }
+
+  /** Where a resolved path is, under the folder name that the user opened. */
+  absolute(resolved: string): string {
+    return this.locate(resolved).absolute;
+  }
+
+  isLink(written: string): boolean {
+    return lstatSync(this.locate(written).absolute, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+  }
+
+  kindOf(resolved: string): 'file' | 'folder' | undefined {
+    const stats = statOrNothing(this.absolute(resolved));
+    return stats && (stats.isDirectory() ? 'folder' : 'file');
+  }
+
+  /** Unsaved typing if there is any, else the bytes on disk; nothing if there is no such file. */
+  read(resolved: string): Buffer | undefined {
+    const absolute = this.absolute(resolved);
+    const stats = statOrNothing(absolute);
+    if (!stats) return undefined;
+    if (stats.isDirectory()) throw new Error(`${resolved || '.'} is a folder. Name a file in it.`);
+    if (!stats.isFile()) throw new Error(`${resolved} is not a regular file.`);
+    if (stats.size > MAX_FILE_BYTES) throw new Error(`${resolved} is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MB for a file.`);
+    const unsaved = this.editors?.unsavedText(absolute);
+    return unsaved === undefined ? readFileSync(absolute) : Buffer.from(unsaved);
+  }
+
+  list(): Promise<string[]> {
+    const listRoot = async (root: Root) => (await walk(root.folder)).map((file) => (this.realRoots.length > 1 ? `${root.name}/${file}` : file));
+    return (this.listing ??= Promise.all(this.realRoots.map(listRoot)).then((lists) => lists.flat().sort()));
+  }
+
+  private locate(written: string) {
+    const slashed = written.replaceAll('\\', '/');
+    if (path.isAbsolute(slashed)) {
+      const root = this.realRoots.find(({ folder }) => !leadsOut(path.relative(folder, slashed)));
+      if (!root) throw outside(written);
+      return { root, absolute: path.resolve(slashed) };
+    }
+    const [only, ...others] = this.realRoots;
+    if (only && !others.length) return { root: only, absolute: path.resolve(only.folder, slashed) };
+    const normal = `${path.posix.normalize(slashed)}/`;
+    const root = this.realRoots.find(({ name }) => normal.startsWith(`${name}/`));
+    if (!root) throw new Error(`Start ${written} with one of the workspace's folders: ${this.realRoots.map(({ name }) => name).join(', ')}.`);
+    return { root, absolute: path.resolve(root.folder, normal.slice(root.name.length + 1)) };
+  }
+}
+
+const leadsOut = (relative: string) => relative.split(path.sep)[0] === '..' || path.isAbsolute(relative);
+
+const outside = (written: string) => new Error(`${written} is outside the workspace. Use a path relative to the workspace.`);
+
+function statOrNothing(absolute: string, stat = statSync) {
+  try {
+    return stat(absolute, { throwIfNoEntry: false });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+/** The real path of something that may not exist yet. */
+function followLinks(absolute: string): string {
+  if (statOrNothing(absolute)) return realpathSync.native(absolute);
+  if (statOrNothing(absolute, lstatSync)) throw new Error(`${path.basename(absolute)} is a link to something that does not exist.`);
+  const parent = path.dirname(absolute);
+  return parent === absolute ? absolute : path.join(followLinks(parent), path.basename(absolute));
+}
