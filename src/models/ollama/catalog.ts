@@ -1,0 +1,88 @@
+import { totalmem } from 'node:os';
+import { z } from 'zod';
+import { ModelError, type ModelInfo } from '../chat-model';
+import { type OllamaServer, withClient } from './server';
+
+const SUGGESTED_MODEL = 'qwen3.5:4b';
+/** The share of memory that a model and its window may take. */
+const USABLE_MEMORY = 0.75;
+const SMALLEST_FITTED_WINDOW = 4096;
+
+const remoteMarks = { remote_host: z.string().optional(), remote_model: z.string().optional() };
+const listing = z.object({ models: z.array(z.object({ name: z.string(), size: z.number().default(0), ...remoteMarks })) });
+const details = z.object({
+  capabilities: z.array(z.string()).default(['completion']),
+  model_info: z.record(z.string(), z.unknown()).nullish(),
+  ...remoteMarks,
+});
+
+type Listed = z.infer<typeof listing>['models'][number];
+type Details = z.infer<typeof details>;
+
+export interface ModelWish {
+  /** Must exist, if given. */
+  name?: string;
+  /** Taken if it is still installed and local. */
+  lastChosen?: string;
+  window: number;
+}
+
+export const hasCloudTag = (name: string): boolean => /[:-]cloud$/i.test(name);
+
+const isCloud = (name: string, marks: Pick<Listed, 'remote_host' | 'remote_model'>) =>
+  hasCloudTag(name) || Boolean(marks.remote_host || marks.remote_model);
+
+const sameModel = (listed: string, wanted: string) => [wanted, `${wanted}:latest`].some((name) => name.toLowerCase() === listed.toLowerCase());
+
+export async function findModel(server: OllamaServer, wish: ModelWish, signal: AbortSignal): Promise<ModelInfo> {
+  const listed = listing.safeParse(await withClient(server, signal, (client) => client.list()));
+  if (!listed.success) throw new ModelError('unreachable', `The server at ${server.url} is not Ollama. Set the host to where Ollama runs.`);
+  const { models } = listed.data;
+  const show = async (model: string) => details.parse(await withClient(server, signal, (client) => client.show({ model })));
+  // Another machine's memory is unknown.
+  const memory = server.isLoopback ? totalmem() * USABLE_MEMORY : Infinity;
+
+  const { name, lastChosen } = wish;
+  if (name) {
+    const shown = await show(name).catch((error: unknown) => {
+      if (!(error instanceof ModelError) || error.kind !== 'missing-model') throw error;
+      const others = models.length ? `, or choose one of: ${models.map((model) => model.name).join(', ')}` : '';
+      throw new ModelError('missing-model', `The model ${name} is not installed. Run "ollama pull ${name}"${others}.`);
+    });
+    if (!shown.capabilities.includes('completion')) throw new ModelError('missing-model', `${name} cannot chat. Choose another model.`);
+    return describe({ size: 0, ...models.find((model) => sameModel(model.name, name)), name }, shown, wish.window, memory);
+  }
+
+  const local = models.filter((model) => !isCloud(model.name, model));
+  const candidates = await Promise.all(local.map(async (model) => ({ model, shown: await show(model.name) })));
+  const merits = ({ model, shown }: (typeof candidates)[number]) => {
+    const fits = model.size <= memory;
+    return [lastChosen && sameModel(model.name, lastChosen), fits, shown.capabilities.includes('tools'), fits ? model.size : -model.size];
+  };
+  const [best] = candidates
+    .filter(({ model, shown }) => shown.capabilities.includes('completion') && !isCloud(model.name, shown))
+    .sort((a, b) => merits(b).map((merit, index) => Number(merit ?? 0) - Number(merits(a)[index] ?? 0)).find(Boolean) ?? 0);
+  if (!best) throw new ModelError('missing-model', `Ollama has no local chat model. Run "ollama pull ${SUGGESTED_MODEL}", then try again.`);
+  return describe(best.model, best.shown, wish.window, memory);
+}
+
+function describe(model: Listed, shown: Details, wantedWindow: number, memory: number): ModelInfo {
+  const facts = shown.model_info ?? {};
+  const fact = (key: string) => Number(facts[`${String(facts['general.architecture'])}.${key}`]) || undefined;
+  const cloud = isCloud(model.name, model) || isCloud(model.name, shown);
+
+  let window = Math.min(wantedWindow, fact('context_length') ?? Infinity);
+  // Keys and values of two bytes each, for heads of the usual width.
+  const bytesPerToken = (fact('block_count') ?? 0) * (fact('attention.head_count_kv') ?? 0) * 128 * 4;
+  const isTight = () => model.size <= memory && model.size + window * bytesPerToken > memory;
+  while (!cloud && window / 2 >= SMALLEST_FITTED_WINDOW && isTight()) window = Math.floor(window / 2);
+
+  return {
+    name: model.name,
+    window,
+    canCallTools: shown.capabilities.includes('tools'),
+    canThink: shown.capabilities.includes('thinking'),
+    parameterCount: Number(facts['general.parameter_count']) || undefined,
+    isCloud: cloud,
+  };
+}
