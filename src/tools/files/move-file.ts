@@ -1,0 +1,20 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import { openPathToRemove } from '../paths';
+import { defineTool } from '../tool';
+
+export const moveFile = defineTool({
+  name: 'move_file',
+  description: 'Move or rename a file.',
+  args: z.object({ path: z.string(), new_path: z.string() }),
+  access: 'write',
+  async run({ path: written, new_path }, context) {
+    const { draft } = context;
+    const path = await openPathToRemove(written, context);
+    const target = draft.workspace.resolve(new_path.trim());
+    const isFolder = /[/\\]\s*$/.test(new_path) || draft.workspace.kindOf(target) === 'folder';
+    const newPath = isFolder ? draft.workspace.resolve(posix.join(target, posix.basename(path))) : target;
+    await draft.move(path, newPath);
+    return `Moved ${path} to ${newPath}.`;
+  },
+});

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { textFiles, wholeWords } from '../../workspace/search';
+import { defineTool } from '../tool';
+import { filesUnder } from './path-filter';
+
+export const replaceEverywhere = defineTool({
+  name: 'replace_everywhere',
+  description: 'Replace a whole name or phrase in every file, or in those under path.',
+  args: z.object({ old_text: z.string().min(1), new_text: z.string(), path: z.string().optional() }),
+  access: 'write',
+  async run({ old_text, new_text, path }, { draft, signal }) {
+    if (old_text === new_text) throw new Error('new_text is the same as old_text, so nothing changed.');
+    const pattern = wholeWords(old_text);
+    // A layer of its own, so that a file which cannot be edited leaves all the others alone too.
+    const layer = draft.layer();
+    const changed: string[] = [];
+    for await (const batch of textFiles(draft, await filesUnder(path, draft), signal)) {
+      for (const file of batch) {
+        const count = file.text.match(pattern)?.length;
+        if (!count) continue;
+        layer.write(file.path, file.text.replace(pattern, () => new_text));
+        changed.push(`${file.path} (${count})`);
+      }
+    }
+    if (!changed.length) throw new Error(`No file holds ${old_text} as a whole word. Letter case counts.`);
+    layer.merge();
+    return `Replaced in ${changed.join(', ')}.`;
+  },
+});

@@ -1,0 +1,45 @@
+import { signature } from './arguments';
+import { deleteFile } from './files/delete-file';
+import { editFile } from './files/edit-file';
+import { listFiles } from './files/list-files';
+import { moveFile } from './files/move-file';
+import { readFile } from './files/read-file';
+import { replaceEverywhere } from './files/replace-everywhere';
+import { searchFiles } from './files/search-files';
+import { writeFile } from './files/write-file';
+import type { Tool, ToolContext } from './tool';
+
+/** The whitelist. An agent can be given these and nothing else. */
+export const TOOLS: Tool[] = [readFile, listFiles, searchFiles, writeFile, editFile, replaceEverywhere, moveFile, deleteFile];
+
+export const TOOL_NAMES = TOOLS.map((tool) => tool.name);
+
+/** In the registry's order, so that agents with the same tools share a prompt prefix. */
+export const toolsNamed = (names: string[]): Tool[] => TOOLS.filter((tool) => names.includes(tool.name));
+
+export interface ToolResult {
+  ok: boolean;
+  text: string;
+}
+
+/** Validates and runs one call. Whatever goes wrong comes back as text for the model; only Stop throws. */
+export async function runTool(assigned: Tool[], name: string, args: Record<string, unknown>, context: ToolContext): Promise<ToolResult> {
+  const result = (ok: boolean, text: string) => ({
+    ok,
+    text: text.length > context.resultLimit ? `${text.slice(0, context.resultLimit)}\n[The rest is cut.]` : text,
+  });
+  context.signal.throwIfAborted();
+  const tool = assigned.find((candidate) => candidate.name === name);
+  if (!tool) return result(false, `You have no tool ${name}. Your tools: ${assigned.map((own) => own.name).join(', ') || 'none'}.`);
+  const parsed = tool.args.safeParse(args);
+  if (!parsed.success) {
+    const faults = parsed.error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`).join('; ');
+    return result(false, `Wrong arguments (${faults}). Call it as ${signature(tool)}.`);
+  }
+  try {
+    return result(true, await tool.run(parsed.data, context));
+  } catch (error) {
+    context.signal.throwIfAborted();
+    return result(false, (error as Error).message);
+  }
+}
