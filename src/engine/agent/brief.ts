@@ -1,0 +1,88 @@
+import { createPatch } from 'diff';
+import type { Message } from '../../models/chat-model';
+import type { Draft, FileChange } from '../../workspace/draft';
+import { isSecret } from '../../workspace/secrets';
+import { decode, isBinary } from '../../workspace/text';
+import { CHARACTERS_PER_TOKEN, clip } from '../model/tokens';
+import { excerpt } from '../survey/excerpts';
+import { Query } from '../survey/words';
+import type { Agent, Task } from '../team/blueprint';
+import { fenced } from './fence';
+
+const FEWEST_USEFUL_CHARACTERS = 200;
+
+export interface FinishedTask {
+  task: Task;
+  result: string;
+  changes: FileChange[];
+}
+
+/** One attempt at one task. */
+export interface Assignment {
+  task: Task;
+  agent: Agent;
+  /** The tasks that it depends on. */
+  earlier: FinishedTask[];
+  /** Messages that the server has already read for the architect. Starting with them keeps them in its cache. */
+  prefix: Message[];
+  /** The attempt's own layer over the change set. */
+  draft: Draft;
+}
+
+const sentence = (text: string) => text.trim().replace(/([^.!?])$/, '$1.');
+
+export const persona = ({ role, goal, backstory }: Agent): string => `You are the ${role}. ${sentence(backstory)} Your aim: ${sentence(goal)}`;
+
+/** What the tasks before this one said and changed. */
+export function earlierResults({ earlier }: Assignment, maxTokens: number): string {
+  const accounts = earlier.map(({ task, result, changes }) => {
+    const account = [`Already done: ${task.description}`, result, ...changes.map(describeChange)].filter(Boolean).join('\n');
+    return clip(account, maxTokens / earlier.length);
+  });
+  return clip(accounts.join('\n\n'), maxTokens);
+}
+
+function describeChange({ path, movedFrom, before, after }: FileChange): string {
+  if (movedFrom) return `Moved ${movedFrom} to ${path}.`;
+  if (!after) return `Deleted ${path}.`;
+  if (isBinary(after) || isSecret(path)) return `Changed ${path}.`;
+  if (!before) return `Created ${path}:\n${fenced(path, decode(after))}`;
+  const patch = createPatch(path, decode(before), decode(after), undefined, undefined, { context: 1, maxEditLength: 500 });
+  return patch ? `Changed ${path}:\n${fenced('.diff', patch.slice(patch.indexOf('@@')))}` : `Rewrote ${path}.`;
+}
+
+/** The files' text, or their most relevant parts, so that a worker need not spend turns on reading them. */
+export async function material(draft: Draft, paths: string[], subject: string, maxTokens: number): Promise<{ text: string; isComplete: boolean }> {
+  const texts = new Map<string, string>();
+  for (const path of paths) {
+    const text = isSecret(path) ? undefined : await draft.text(path).catch(() => undefined);
+    if (text !== undefined) texts.set(path, text);
+  }
+  const query = new Query(subject);
+  const shown = new Map<string, string>();
+  let room = maxTokens * CHARACTERS_PER_TOKEN;
+  let isComplete = texts.size === paths.length;
+  // Short files first, so that what they leave of their share goes to the long ones.
+  for (const [index, [path, text]] of [...texts].sort((a, b) => a[1].length - b[1].length).entries()) {
+    const share = Math.max(room / (texts.size - index), FEWEST_USEFUL_CHARACTERS);
+    const part = share <= room ? await excerpt(path, text, query, share) : undefined;
+    isComplete &&= Boolean(part?.isWhole);
+    if (!part) continue;
+    shown.set(path, `${path}${part.isWhole ? '' : ' (in part)'}:\n${fenced(path, part.text)}`);
+    room -= part.text.length + path.length + 20;
+  }
+  return { text: clip(paths.flatMap((path) => shown.get(path) ?? []).join('\n\n'), maxTokens), isComplete };
+}
+
+/** The task in words, with what code will look for before calling it done. */
+export function taskStatement({ task }: Assignment, goal: string): string {
+  const list = (label: string, items: string[]) => (items.length ? [`${label}: ${items.join(', ')}`] : []);
+  return [
+    `The user's goal: ${goal}`,
+    `Your task: ${task.description}`,
+    `Expected output: ${task.expected_output}`,
+    ...list('Files to write', task.output_files),
+    ...list('Files to move', task.moves.map(({ path, new_path }) => `${path} to ${new_path}`)),
+    ...list('Files to delete', task.delete_files),
+  ].join('\n');
+}

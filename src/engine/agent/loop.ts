@@ -1,0 +1,119 @@
+import { createHash } from 'node:crypto';
+import { type Message, ModelError } from '../../models/chat-model';
+import { repairArguments } from '../../tools/arguments';
+import { runTool, toolsNamed } from '../../tools/registry';
+import type { RunContext } from '../context';
+import { toolModeFor } from '../model/choice';
+import { requester } from '../model/requests';
+import { CHARACTERS_PER_TOKEN } from '../model/tokens';
+import type { Assignment } from './brief';
+import { findProblems, type Problem } from './checks';
+import { constrainedSteps } from './constrained/steps';
+import { NATIVE_INSTRUCTIONS, nativeSteps } from './native';
+import { type Feedback, type NextStep, openConversation, type Step, type Worker } from './worker';
+import type { Conversation } from './conversation';
+
+const MAX_SEND_BACKS = 2;
+/** Unusable replies in a row after which `auto` gives up on native calls. */
+const NATIVE_FAILURES = 3;
+const RESULT_SHARE_OF_WINDOW = 0.2;
+
+export interface TaskResult {
+  status: 'done' | 'failed';
+  result: string;
+}
+
+/** The one agent loop: get a step, carry it out, and let the checks say when the task is done. */
+export async function runTask(assignment: Assignment, context: RunContext): Promise<TaskResult> {
+  const { task, agent } = assignment;
+  const { settings, emit } = context;
+  const model = await context.openModel(agent.model);
+  const worker: Worker = { ...assignment, context, model: model.info, askModel: requester(model, context, task.id), tools: toolsNamed(agent.assigned_tools) };
+  const notice = (text: string) => emit({ type: 'notice', taskId: task.id, text });
+  const failed = (...reasons: string[]): TaskResult => ({ status: 'failed', result: reasons.filter(Boolean).join(' ') });
+
+  let isNative = toolModeFor(model.info, settings) === 'native';
+  const conversation = await openConversation(worker, isNative ? NATIVE_INSTRUCTIONS : '');
+  let nextStep = (isNative ? nativeSteps : constrainedSteps)(worker, conversation);
+  const feedback: Feedback = { problems: [], stalls: 0 };
+  const seenResults = new Set<string>();
+  const raised = new Set<string>();
+  let [sendBacks, unusable, lastSetback] = [0, 0, ''];
+
+  for (let turn = 0; turn < settings.maxTurns; turn++) {
+    const step = await stepOrReason(nextStep, feedback, conversation);
+    if (step.kind === 'give-up') return failed(step.reason);
+    feedback.stalls++;
+    unusable = step.kind === 'unusable' ? unusable + 1 : 0;
+
+    if (step.kind === 'calls') {
+      const { progressed, setback } = await runCalls(worker, step, conversation, seenResults);
+      if (progressed) feedback.stalls = 0;
+      lastSetback = setback;
+    } else if (step.kind === 'unusable') {
+      notice((lastSetback = step.reason));
+      conversation.add({ role: 'user', content: step.reason });
+    } else {
+      const isWaived = ({ kind, text }: Problem) => raised.has(text) && (kind === 'doubt' || (kind === 'loss' && isNative));
+      feedback.problems = (await findProblems(assignment, context.goal)).filter((problem) => !isWaived(problem));
+      if (!feedback.problems.length) return { status: 'done', result: step.text.trim() };
+      lastSetback = feedback.problems.map(({ text }) => text).join(' ');
+      if (sendBacks++ === MAX_SEND_BACKS) return failed(lastSetback, step.text.trim() && `The agent said: ${step.text.trim()}`);
+      for (const { text } of feedback.problems) raised.add(text);
+      notice(`Sent back: ${lastSetback}`);
+      conversation.add({ role: 'assistant', content: step.text }, { role: 'user', content: sendBack(feedback.problems) });
+    }
+
+    if (isNative && settings.toolMode === 'auto' && unusable === NATIVE_FAILURES) {
+      notice('The model’s own tool calls keep failing, so it is now asked for one step at a time.');
+      [isNative, nextStep, feedback.stalls] = [false, constrainedSteps(worker, conversation), 0];
+    }
+    if (feedback.stalls >= settings.maxIter) return failed(`No progress in ${settings.maxIter} turns.`, lastSetback);
+  }
+  return failed(`Not finished after ${settings.maxTurns} turns.`, lastSetback);
+}
+
+/** The model's mistakes cost a turn. Only the server's faults end the run. */
+async function stepOrReason(nextStep: NextStep, feedback: Feedback, conversation: Conversation, tightenings = 0): Promise<Step> {
+  try {
+    return await nextStep(feedback);
+  } catch (error) {
+    if (error instanceof ModelError && error.kind === 'bad-output') return { kind: 'unusable', reason: error.message };
+    if (!(error instanceof ModelError) || error.kind !== 'overflow' || tightenings === 2) throw error;
+    conversation.tighten();
+    return stepOrReason(nextStep, feedback, conversation, tightenings + 1);
+  }
+}
+
+async function runCalls(worker: Worker, step: Step & { kind: 'calls' }, conversation: Conversation, seenResults: Set<string>) {
+  const { task, tools, draft, model } = worker;
+  const { ask, signal, emit } = worker.context;
+  const resultLimit = Math.floor(model.window * RESULT_SHARE_OF_WINDOW * CHARACTERS_PER_TOKEN);
+  const outcome = { progressed: false, setback: '' };
+  const calls = [];
+  const results: Message[] = [];
+
+  for (const written of step.calls) {
+    const tool = tools.find(({ name }) => name === written.name);
+    const call = { ...written, args: repairArguments(written.args, tool) };
+    emit({ type: 'tool-called', taskId: task.id, name: call.name, args: call.args });
+    const { ok, text } = await runTool(tools, call.name, call.args, { draft, resultLimit, ask, signal });
+    emit({ type: 'tool-returned', taskId: task.id, ok, text });
+
+    // Different writes report the same words, so their arguments are part of their result.
+    const fingerprint = createHash('sha1').update(JSON.stringify([text, tool?.access === 'write' ? call.args : call.args.path])).digest('hex');
+    if (ok && !seenResults.has(fingerprint)) outcome.progressed = true;
+    else outcome.setback = ok ? `It kept repeating ${call.name}.` : text;
+    seenResults.add(fingerprint);
+    calls.push(call);
+    results.push({ role: 'tool', content: text, call });
+  }
+  conversation.add({ role: 'assistant', content: step.text, thinking: step.thinking, calls }, ...results);
+  return outcome;
+}
+
+function sendBack(problems: Problem[]): string {
+  const mayInsist = problems.every(({ kind }) => kind !== 'fault');
+  const advice = mayInsist ? 'Mend this with your tools. If it is as it should be, give your final reply again.' : 'Mend this with your tools.';
+  return `The task is not done. ${problems.map(({ text }) => text).join(' ')} ${advice}`;
+}

@@ -1,0 +1,30 @@
+import { serverSchema } from '../../models/schema';
+import { callsInText } from '../../models/text-calls';
+import { RETRY_TEMPERATURE } from '../model/requests';
+import type { Conversation } from './conversation';
+import { MAX_REPLY_TOKENS, type NextStep, type Worker } from './worker';
+
+export const NATIVE_INSTRUCTIONS =
+  'Use your tools to do the task. Paths are relative to the workspace. Files shown to you are current, so do not read them again. ' +
+  'Change only what the task needs. When it is done, or cannot be done, reply to the user briefly, with no tool call.';
+
+/** The model calls its tools itself, and a reply with no call ends its work. */
+export function nativeSteps({ tools, askModel, context, model }: Worker, conversation: Conversation): NextStep {
+  const names = tools.map((tool) => tool.name);
+  const specs = tools.length ? tools.map(({ name, description, args }) => ({ name, description, parameters: serverSchema(args) })) : undefined;
+  const think = context.settings.think && model.canThink;
+
+  return async ({ stalls }) => {
+    // Thinking models loop when sampled greedily, so they keep their own temperature.
+    const temperature = think ? undefined : stalls > 1 ? RETRY_TEMPERATURE : 0;
+    const reply = await askModel({ messages: conversation.messages(specs), tools: specs, think, temperature, maxTokens: MAX_REPLY_TOKENS });
+    const { text, thinking } = reply;
+    if (reply.calls.length) return { kind: 'calls', calls: reply.calls, text, thinking };
+    if (reply.cutOff) return { kind: 'unusable', reason: 'Your reply was cut off for length, and nothing was written. Work in smaller edits.' };
+    const written = tools.length ? callsInText(text, names) : [];
+    if (written.length) return { kind: 'calls', calls: written, text: '', thinking };
+    if (text.trim() && !text.includes('<tool_call>')) return { kind: 'finish', text };
+    const choice = tools.length ? `Call one of ${names.join(', ')}, or give` : 'Give';
+    return { kind: 'unusable', reason: `Your reply was empty, or its call could not be read. ${choice} your final answer.` };
+  };
+}

@@ -1,0 +1,58 @@
+import type { Message, ModelInfo, ToolCall } from '../../models/chat-model';
+import type { Tool } from '../../tools/tool';
+import type { RunContext } from '../context';
+import type { AskModel } from '../model/requests';
+import { digest } from '../survey/digest';
+import { Survey } from '../survey/survey';
+import { CHARACTERS_PER_TOKEN, clip } from '../model/tokens';
+import { type Assignment, earlierResults, material, persona, taskStatement } from './brief';
+import type { Problem } from './checks';
+import { Conversation } from './conversation';
+
+/** The share of the window that a prompt may fill. The rest is for the reply. */
+const PROMPT_SHARE = 0.75;
+export const MAX_REPLY_TOKENS = 8192;
+
+/** An assignment with all that is needed to carry it out. */
+export interface Worker extends Assignment {
+  context: RunContext;
+  model: ModelInfo;
+  askModel: AskModel;
+  tools: Tool[];
+}
+
+export type Step =
+  | { kind: 'calls'; calls: ToolCall[]; text: string; thinking: string }
+  /** The worker holds that it has finished. */
+  | { kind: 'finish'; text: string }
+  /** The reply was of no use, for this reason. */
+  | { kind: 'unusable'; reason: string }
+  | { kind: 'give-up'; reason: string };
+
+/** How the last turn went. */
+export interface Feedback {
+  problems: Problem[];
+  /** Turns in a row without progress. */
+  stalls: number;
+}
+
+/** One of the two tool modes: a way to get the next step. */
+export type NextStep = (feedback: Feedback) => Promise<Step>;
+
+/** The conversation of a worker that chooses its own steps. */
+export async function openConversation(worker: Worker, instructions: string): Promise<Conversation> {
+  const { task, agent, draft, context, model, tools } = worker;
+  const { window } = model;
+  const paths = [...new Set([...task.input_files, ...task.output_files])].filter((path) => draft.exists(path));
+  const canLook = tools.some((tool) => tool.access === 'read');
+  const subject = `${context.goal}\n${task.description}`;
+
+  const parts = [earlierResults(worker, window / 8)];
+  if (paths.length) parts.push((await material(draft, paths, subject, window / 4)).text);
+  else if (canLook) {
+    const tokens = Math.min(window / 8, 1200);
+    parts.push(clip(await digest(await Survey.take(subject, draft, context.signal), tokens * CHARACTERS_PER_TOKEN), tokens));
+  }
+  const system: Message = { role: 'system', content: `${persona(agent)}\n${instructions}`.trim() };
+  return new Conversation([system], parts.filter(Boolean).join('\n\n'), taskStatement(worker, context.goal), window * PROMPT_SHARE);
+}

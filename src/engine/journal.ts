@@ -1,0 +1,110 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { FileChange } from '../workspace/draft';
+import type { Root } from '../workspace/workspace';
+import { dataFolder } from './data-folder';
+import type { RunEvent } from './events';
+import { awaitsReview, initialState, reduce, type RunState } from './state';
+
+const FORMAT = 1;
+const KEPT_RUNS = 1000;
+/** A longer text is stored once, and referred to by its hash. */
+const LONGEST_INLINE_TEXT = 500;
+
+/** One line of a journal. File contents are Latin-1 strings, which hold any bytes. */
+type JournalRecord =
+  | { record: 'header'; format: number; roots: Root[] }
+  | { record: 'text'; hash: string; text: string }
+  | { record: 'event'; event: RunEvent }
+  | { record: 'proposal'; path: string; movedFrom?: string; before?: string; after?: string }
+  | { record: 'replaced'; path: string; bytes: string };
+
+export interface StoredRun {
+  roots: Root[];
+  state: RunState;
+  proposals: FileChange[];
+}
+
+const journalFile = (runId: string) => join(dataFolder('runs'), `${runId}.jsonl`);
+
+/** Ids sort by time. */
+export const newRunId = (): string => `${new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-')}-${randomBytes(3).toString('hex')}`;
+
+/** What a run leaves behind, so that its pending edits outlive the process. */
+export class Journal {
+  private readonly storedTexts = new Set<string>();
+
+  constructor(private readonly runId: string) {}
+
+  begin(roots: Root[]): void {
+    pruneOldRuns();
+    this.append({ record: 'header', format: FORMAT, roots });
+  }
+
+  event(event: RunEvent): void {
+    if (event.type !== 'delta' && event.type !== 'waiting') this.append({ record: 'event', event });
+  }
+
+  proposal({ path, movedFrom, before, after }: FileChange): void {
+    this.append({ record: 'proposal', path, movedFrom, before: before?.toString('latin1'), after: after?.toString('latin1') });
+  }
+
+  replaced(path: string, bytes: Buffer): void {
+    this.append({ record: 'replaced', path, bytes: bytes.toString('latin1') });
+  }
+
+  private append(record: JournalRecord): void {
+    const texts = new Map<string, string>();
+    const line = JSON.stringify(record, (_, value: unknown) => {
+      if (typeof value !== 'string' || value.length <= LONGEST_INLINE_TEXT) return value;
+      const hash = createHash('sha256').update(value).digest('base64url');
+      if (!this.storedTexts.has(hash)) texts.set(hash, value);
+      return { $text: hash };
+    });
+    const lines = [...[...texts].map(([hash, text]) => JSON.stringify({ record: 'text', hash, text })), line];
+    // The line break comes first, so that a line torn by a crash cannot swallow this one.
+    appendFileSync(journalFile(this.runId), `${record.record === 'header' ? '' : '\n'}${lines.join('\n')}`, { mode: 0o600 });
+    for (const hash of texts.keys()) this.storedTexts.add(hash);
+  }
+}
+
+export function readJournal(runId: string): StoredRun {
+  if (!/^[\w-]+$/.test(runId) || !existsSync(journalFile(runId))) throw new Error(`There is no run ${runId} in ${dataFolder('runs')}.`);
+  const [header, ...records] = parseRecords(readFileSync(journalFile(runId), 'utf8'));
+  if (header?.record !== 'header') throw new Error(`The journal of run ${runId} is empty.`);
+  if (header.format > FORMAT) throw new Error(`Run ${runId} was made by a newer Agent Team. Upgrade to open it.`);
+
+  let state = initialState;
+  const proposals: FileChange[] = [];
+  const bytes = (text?: string) => (text === undefined ? undefined : Buffer.from(text, 'latin1'));
+  for (const line of records) {
+    if (line.record === 'event') state = reduce(state, line.event);
+    if (line.record === 'proposal') proposals.push({ path: line.path, movedFrom: line.movedFrom, before: bytes(line.before), after: bytes(line.after) });
+  }
+  return { roots: header.roots, state, proposals };
+}
+
+function parseRecords(journal: string): JournalRecord[] {
+  const texts = new Map<unknown, string>();
+  return journal.split('\n').flatMap((line) => {
+    try {
+      const record = JSON.parse(line, (_, value: { $text?: string } | null) => texts.get(value?.$text) ?? value) as JournalRecord;
+      if (record.record === 'text') texts.set(record.hash, record.text);
+      return [record];
+    } catch {
+      return []; // Torn by a crash.
+    }
+  });
+}
+
+function pruneOldRuns(): void {
+  const runIds = readdirSync(dataFolder('runs')).flatMap((name) => /^(.+)\.jsonl$/.exec(name)?.[1] ?? []);
+  for (const runId of runIds.sort().slice(0, -KEPT_RUNS)) {
+    try {
+      if (!readJournal(runId).state.changes.some(awaitsReview)) rmSync(journalFile(runId));
+    } catch {
+      // One that we cannot read may still hold pending edits.
+    }
+  }
+}

@@ -1,0 +1,133 @@
+import { ModelError } from '../models/chat-model';
+import { type Root, Workspace } from '../workspace/workspace';
+import type { EventSink, RunFailure } from './events';
+import type { Host } from './host';
+import { Journal, newRunId, readJournal, type StoredRun } from './journal';
+import { pursueGoal } from './pursue-goal';
+import { Review } from './review';
+import type { RunSettings } from './settings';
+import { initialState, isRunning, reduce, type RunState } from './state';
+import { type Blueprint, InvalidTeam } from './team/blueprint';
+
+export interface Run {
+  /** Already up to date when `onEvent` fires. */
+  readonly state: RunState;
+  /** Never rejects: a failure is part of the state. */
+  readonly finished: Promise<void>;
+  readonly review: Review;
+  stop(): void;
+}
+
+interface RunOptions {
+  goal: string;
+  roots: Root[];
+  settings: RunSettings;
+  host: Host;
+  onEvent: EventSink;
+  /** Run this team instead of asking the architect for one. */
+  team?: Blueprint;
+  planOnly?: boolean;
+}
+
+/** No event fires before this returns. */
+export function startRun({ roots, onEvent, ...request }: RunOptions): Run {
+  const runId = newRunId();
+  const startedAt = Date.now();
+  const stopper = new AbortController();
+  const record = new RunRecord(runId, { roots, state: initialState, proposals: [] }, request.host, onEvent);
+  const { emit, review } = record;
+  const seconds = () => (Date.now() - startedAt) / 1000;
+
+  const finished = Promise.resolve().then(async () => {
+    try {
+      try {
+        record.journal.begin(roots);
+      } finally {
+        emit({ type: 'run-started', runId, goal: request.goal, startedAt });
+      }
+      const outcome = await pursueGoal({ ...request, workspace: record.workspace(), review, emit, signal: stopper.signal });
+      emit({ type: 'run-ended', ...outcome, seconds: seconds() });
+    } catch (error) {
+      record.endEarly(stopper.signal.aborted ? undefined : failureOf(error), seconds());
+    }
+  });
+
+  return {
+    get state() {
+      return record.state();
+    },
+    finished,
+    review,
+    stop: () => stopper.abort(),
+  };
+}
+
+/** A past run, with the edits that still wait for review. */
+export async function reopenRun({ runId, host, onEvent }: { runId: string; host: Host; onEvent: EventSink }): Promise<Run> {
+  let isOpen = false;
+  const record = new RunRecord(runId, await Promise.resolve(runId).then(readJournal), host, (event) => isOpen && onEvent(event));
+  if (isRunning(record.state())) record.endEarly(undefined, 0);
+  isOpen = true;
+  return {
+    get state() {
+      return record.state();
+    },
+    finished: Promise.resolve(),
+    review: record.review,
+    stop: () => undefined,
+  };
+}
+
+/** Sends each event through the reducer and the journal before anyone else sees it. */
+class RunRecord {
+  readonly journal: Journal;
+  readonly review: Review;
+  private current: RunState;
+  private opened?: Workspace;
+
+  constructor(
+    runId: string,
+    private readonly stored: StoredRun,
+    private readonly host: Host,
+    private readonly onEvent: EventSink,
+  ) {
+    this.current = stored.state;
+    this.journal = new Journal(runId);
+    this.review = new Review(this, stored.proposals);
+  }
+
+  state(): RunState {
+    return this.current;
+  }
+
+  workspace(): Workspace {
+    return (this.opened ??= new Workspace(this.stored.roots, this.host.editors));
+  }
+
+  readonly emit: EventSink = (event) => {
+    this.current = reduce(this.current, event);
+    try {
+      this.journal.event(event);
+    } catch {
+      // The run must still be able to end and say why. Saving a proposal, which is what counts, fails aloud.
+    }
+    this.onEvent(event);
+  };
+
+  /** Without an error, the run was stopped. */
+  endEarly(error: RunFailure | undefined, seconds: number): void {
+    for (const { task, status } of this.current.tasks) {
+      if (status !== 'running' && status !== 'waiting') continue;
+      const hasFailed = error && status === 'running';
+      this.emit({ type: 'task-ended', taskId: task.id, status: hasFailed ? 'failed' : 'stopped', result: hasFailed ? 'The run ended with an error.' : '' });
+    }
+    this.emit({ type: 'run-ended', status: error ? 'failed' : 'stopped', answer: '', error, seconds });
+  }
+}
+
+function failureOf(error: unknown): RunFailure {
+  const { message } = error as Error;
+  if (error instanceof InvalidTeam) return { kind: 'team', message: `The team cannot run.\n${message}` };
+  if (!(error instanceof ModelError)) return { kind: 'run', message };
+  return { kind: error.kind === 'unreachable' ? 'server' : error.kind === 'missing-model' ? 'model' : 'run', message };
+}

@@ -1,0 +1,65 @@
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
+import { folded, isNear } from './words';
+
+/** Something in a text that is written like a path, and what it stands for in the workspace. */
+export interface Mention {
+  written: string;
+  /** Empty if there is no such thing yet. */
+  files: string[];
+  kind: 'file' | 'folder' | 'pattern' | 'unknown';
+}
+
+/** Looks up names the way people write them: without the folder, in another letter case, or with a slip. */
+export class PathIndex {
+  private readonly foldedFiles: string[];
+
+  constructor(readonly files: string[]) {
+    this.foldedFiles = files.map(folded);
+  }
+
+  lookUp(name: string): Mention {
+    const written = name.trim().replaceAll('\\', '/').replace(/^\.?\//, '');
+    const wanted = folded(written).replace(/\/$/, '');
+    const where = (test: (file: string) => boolean) => this.files.filter((_, index) => test(this.foldedFiles[index] ?? ''));
+    const isGlob = wanted.includes('*');
+    const ways: [Mention['kind'], () => string[]][] = [
+      ['file', () => this.files.filter((file) => file === written)],
+      ['file', () => where((file) => file === wanted)],
+      ['file', () => where((file) => file.endsWith(`/${wanted}`))],
+      ['folder', () => where((file) => file.startsWith(`${wanted}/`))],
+      ['folder', () => where((file) => file.includes(`/${wanted}/`))],
+      ['pattern', () => (isGlob ? where(picomatch([wanted, `**/${wanted}`], { dot: true })) : [])],
+      ['pattern', () => (/^\.\w+$/.test(wanted) ? where((file) => file.endsWith(wanted)) : [])],
+    ];
+    for (const [kind, find] of wanted ? ways : []) {
+      const files = find();
+      if (files.length) return { written, files, kind };
+    }
+    return { written, files: [], kind: 'unknown' };
+  }
+
+  /** Files that an unknown name may be a misspelling of. It may as well be a new file's. */
+  nearly(name: string): string[] {
+    const wanted = posix.parse(folded(name));
+    return this.files.filter((_, index) => {
+      const file = posix.parse(this.foldedFiles[index] ?? '');
+      return file.ext === wanted.ext && isNear(file.name, wanted.name);
+    });
+  }
+
+  /** In the order of the text. A plain word counts only if a file has exactly that name, as `Makefile` may. */
+  mentionsIn(text: string): Mention[] {
+    const foldedText = folded(text);
+    const spaced = this.files.map((file) => posix.basename(file)).filter((name) => name.includes(' ') && foldedText.includes(folded(name)));
+    const rest = spaced.reduce((left, name) => left.replace(name, ' '), text).replace(/\b\w+:\/\/\S*|\S+@\S+/g, ' ');
+    const tokens = (rest.match(/[\p{L}\p{M}\p{N}_.*/\\-]+/gu) ?? []).map((token) => token.replace(/[.-]+$/, ''));
+    const names = new Set(this.files.map((file) => posix.basename(file)));
+    const written = [...spaced, ...tokens.filter((token) => looksLikePath(token) || names.has(token))];
+    return [...new Set(written)].slice(0, 100).map((name) => this.lookUp(name));
+  }
+}
+
+export const hasExtension = (name: string): boolean => /\.[A-Za-z][A-Za-z\d]*$/.test(name) && !/^(\w\.)+\w$/.test(name.replace(/^\w\.[chm]$/, ''));
+
+const looksLikePath = (token: string) => hasExtension(token) || /\p{L}[/\\]/u.test(token);

@@ -1,0 +1,74 @@
+import { distance } from 'fastest-levenshtein';
+import { stemmer } from 'stemmer';
+import { eng as stopWords } from 'stopword';
+
+const MAX_TERMS = 60;
+const STOP_WORDS = new Set(stopWords);
+
+export const folded = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
+
+/** `parseHTTPReply2` and `parse_http_reply_2` both give parse, http, reply and 2. */
+export const wordsOf = (text: string): string[] => (text.normalize().match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+|\d+/gu) ?? []).map(folded);
+
+export const stemsOf = (text: string): string[] => wordsOf(text).map(stemmer);
+
+/** Equal but for a slip of the hand, which a short word has no room for. */
+export function isNear(a: string, b: string): boolean {
+  if (a === b) return true;
+  if (Math.min(a.length, b.length) < 5 || /\d/.test(a + b)) return false;
+  const slips = distance(a, b);
+  return slips === 1 || (slips === 2 && [...a].sort().join('') === [...b].sort().join(''));
+}
+
+/** The words of a goal that are worth looking for, and a quick way to find them in a file. */
+export class Query {
+  readonly terms: string[];
+  /** Names and quoted phrases, whose exact occurrence says more than their words do. */
+  readonly literals: string[];
+  private readonly candidates: RegExp;
+  private readonly termByWord = new Map<string, string | undefined>();
+
+  constructor(text: string) {
+    const words = wordsOf(text).filter((word) => /\d/.test(word) || (word.length > 1 && !STOP_WORDS.has(word)));
+    this.terms = [...new Set(words.map(stemmer))].slice(0, MAX_TERMS);
+    const quoted = [...text.matchAll(/["`“]([^"`”\n]{3,80})["`”]|(?<!\w)'([^'\n]{3,80})'/g)].map((match) => match[1] ?? match[2] ?? '');
+    const names = (text.match(/\w+(?:[.-]\w+)*/g) ?? []).filter((name) => /[a-z][A-Z]|[A-Za-z][\d_.-]|^[A-Z]{3,}$|\d\.\d/.test(name));
+    this.literals = [...new Set([...quoted, ...names])].slice(0, MAX_TERMS);
+
+    // Only words that start like a term are looked at, which spares splitting and stemming whole files.
+    const patterns = this.terms.map((term) => {
+      if (/\d/.test(term)) return `(?<!\\d)${term}(?!\\d)`;
+      const start = term.slice(0, term.length === 4 && term.endsWith('i') ? 3 : 4);
+      const upper = start.toUpperCase();
+      return `(?<![A-Za-z])${start}[a-z]*|${upper.charAt(0)}${start.slice(1)}[a-z]*|(?<![A-Z])${upper}[A-Z]*`;
+    });
+    this.candidates = new RegExp(patterns.join('|') || '(?!)', 'g');
+  }
+
+  /** The distinct terms that `text` holds. */
+  termsIn(text: string): string[] {
+    const plain = /[^\0-\x7f]/.test(text) ? text.normalize('NFD').replace(/\p{M}/gu, '').normalize() : text;
+    return this.termsAmong(new Set(plain.match(this.candidates)));
+  }
+
+  /** The same for a short text, in which a slip in the first letters is found too. */
+  termsInName(name: string): string[] {
+    return this.termsAmong(wordsOf(name));
+  }
+
+  literalsIn(text: string): string[] {
+    return this.literals.filter((literal) => text.includes(literal));
+  }
+
+  private termsAmong(words: Iterable<string>): string[] {
+    return [...new Set([...words].flatMap((word) => this.termFor(word) ?? []))];
+  }
+
+  private termFor(word: string): string | undefined {
+    if (!this.termByWord.has(word)) {
+      const stem = stemmer(word.toLowerCase());
+      this.termByWord.set(word, this.terms.includes(stem) ? stem : this.terms.find((term) => isNear(term, stem)));
+    }
+    return this.termByWord.get(word);
+  }
+}

@@ -1,0 +1,59 @@
+import { readFile } from 'node:fs/promises';
+import { dirname, extname, join } from 'node:path';
+import TreeSitter, { type Language, type Node } from '@vscode/tree-sitter-wasm';
+
+/** Set by the bundler, which copies the grammars beside the bundle. */
+declare const BUNDLED_WASM_FOLDER: string | undefined;
+
+const MAX_PARSED_CHARACTERS = 2_000_000;
+
+const EXTENSIONS_BY_GRAMMAR = {
+  bash: 'sh bash',
+  'c-sharp': 'cs',
+  cpp: 'c h cc cpp cxx hpp',
+  css: 'css',
+  go: 'go',
+  java: 'java',
+  javascript: 'js mjs cjs jsx',
+  php: 'php',
+  python: 'py',
+  ruby: 'rb',
+  rust: 'rs',
+  tsx: 'tsx',
+  typescript: 'ts mts cts',
+};
+
+export const extensionOf = (path: string): string => extname(path).slice(1).toLowerCase();
+
+export const grammarOf = (path: string): string | undefined =>
+  Object.entries(EXTENSIONS_BY_GRAMMAR).find(([, extensions]) => extensions.split(' ').includes(extensionOf(path)))?.[0];
+
+function wasmFile(name: string): string {
+  const folder = typeof BUNDLED_WASM_FOLDER === 'string' ? join(__dirname, BUNDLED_WASM_FOLDER) : dirname(require.resolve('@vscode/tree-sitter-wasm'));
+  return join(folder, `${name}.wasm`);
+}
+
+let runtime: Promise<void> | undefined;
+const languages = new Map<string, Promise<Language>>();
+
+async function load(grammar: string): Promise<Language> {
+  await (runtime ??= TreeSitter.Parser.init({ locateFile: () => wasmFile('tree-sitter') }));
+  return TreeSitter.Language.load(await readFile(wasmFile(`tree-sitter-${grammar}`)));
+}
+
+/** Gives `inspect` the file's syntax tree, which is freed afterwards. Returns nothing for a language that we cannot parse. */
+export async function withSyntaxTree<T>(path: string, text: string, inspect: (root: Node) => T): Promise<T | undefined> {
+  const grammar = grammarOf(path);
+  if (!grammar || text.length > MAX_PARSED_CHARACTERS) return undefined;
+  const loading = languages.get(grammar) ?? load(grammar);
+  languages.set(grammar, loading);
+  const language = await loading;
+  const parser = new TreeSitter.Parser().setLanguage(language);
+  const tree = parser.parse(text);
+  try {
+    return tree ? inspect(tree.rootNode) : undefined;
+  } finally {
+    tree?.delete();
+    parser.delete();
+  }
+}

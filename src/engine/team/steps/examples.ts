@@ -1,0 +1,2 @@
+import type { Message } from '../../../models/chat-model';
+export const STEP_EXAMPLES: Message[] = [];

@@ -1,0 +1,75 @@
+import type { ChangeSummary, RunEvent } from '../engine/events';
+import { report } from '../engine/report';
+import type { RunState } from '../engine/state';
+import { endLine, write, writeLine } from './output';
+
+/** A wait is only mentioned once it is long enough to wonder about. */
+const NOTICEABLE_WAIT_MS = 3000;
+const LINE_WIDTH = 160;
+
+function oneLine(text: string, width: number): string {
+  const [first = '', ...rest] = text.trim().split('\n');
+  return first.slice(0, width) + (first.length > width ? '…' : '') + (rest.length ? ` (+${rest.length} lines)` : '');
+}
+
+/** Logs a run as it happens. */
+export function progressLogger(): (event: RunEvent, state: RunState) => void {
+  let waitTimer: NodeJS.Timeout | undefined;
+  let lastChannel: string | undefined;
+
+  return (event, state) => {
+    clearTimeout(waitTimer);
+    switch (event.type) {
+      case 'waiting':
+        waitTimer = setTimeout(() => writeLine(`${event.reason}…`, 'dim'), NOTICEABLE_WAIT_MS);
+        return;
+      case 'model-chosen':
+        return writeLine(`Model: ${event.model} (${event.toolMode} mode, window of ${event.window} tokens)`, 'dim');
+      case 'team-planned':
+        writeLine('Team', 'bold');
+        for (const agent of state.agents) {
+          writeLine(`  ${agent.role} (tools: ${agent.assigned_tools.join(', ') || 'none'})`, 'cyan');
+          for (const { task } of state.tasks) if (task.assigned_agent_role === agent.role) writeLine(`    - ${task.description}`);
+        }
+        return;
+      case 'task-started': {
+        const task = state.tasks.find((candidate) => candidate.task.id === event.taskId)?.task;
+        writeLine();
+        return writeLine(`${task?.assigned_agent_role}: ${task?.description}`, 'bold');
+      }
+      case 'delta':
+        if (event.channel !== lastChannel) endLine();
+        lastChannel = event.channel;
+        return write(event.text, event.channel === 'thinking' || event.taskId === undefined ? 'dim' : undefined);
+      case 'message':
+        return endLine();
+      case 'tool-called': {
+        const args = Object.entries(event.args).map(([name, value]) => `${name}: ${oneLine(typeof value === 'string' ? value : JSON.stringify(value), 50)}`);
+        return writeLine(`→ ${event.name}(${args.join(', ')})`, 'cyan');
+      }
+      case 'tool-returned':
+        return writeLine(`  ${oneLine(event.text, LINE_WIDTH)}`, event.ok ? 'dim' : 'red');
+      case 'notice':
+        return writeLine(event.text, 'yellow');
+      case 'task-ended':
+        if (event.status === 'done') return writeLine('✓ Done', 'green');
+        return writeLine(`✗ ${event.taskId} ${event.status}`, 'red');
+      default:
+        return;
+    }
+  };
+}
+
+export function describeChange({ path, kind, movedFrom, addedLines, removedLines }: ChangeSummary): string {
+  return `${kind} ${movedFrom ? `${movedFrom} → ` : ''}${path} (+${addedLines} −${removedLines})`;
+}
+
+export function logReport(state: RunState): void {
+  const { headline, changes, failedTasks, cost } = report(state);
+  writeLine();
+  if (state.error) writeLine(state.error.message, 'red');
+  writeLine(`${headline} · ${cost}`, 'bold');
+  for (const { task, result } of failedTasks) writeLine(`  Not done: ${task.description}\n    ${result}`, 'red');
+  for (const change of changes) writeLine(`  ${describeChange(change)}`);
+  if (!changes.length) writeLine('  No files changed');
+}

@@ -1,0 +1,89 @@
+import { once } from 'node:events';
+import { createServer, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+
+export interface ScriptedReply {
+  thinking?: string;
+  /** A list gives the exact chunks. */
+  text?: string | string[];
+  calls?: { name: string; arguments: unknown }[];
+  doneReason?: string;
+  /** Answers with this HTTP error. */
+  error?: { status: number; message: string };
+  /** Sends whatever text there is, then stays silent. With no text, not even the headers come. */
+  hang?: boolean;
+  /** Closes the connection before the last line. */
+  breakOff?: boolean;
+}
+
+export interface ScriptedModel {
+  name: string;
+  size?: number;
+  parameters?: number;
+  contextLength?: number;
+  capabilities?: string[];
+  remote_host?: string;
+}
+
+export interface RecordedRequest {
+  model: string;
+  messages: { role: string; content: string }[];
+  tools?: { function: { name: string } }[];
+  format?: object;
+  think?: boolean;
+  truncate?: boolean;
+  options: { num_ctx: number; num_predict: number; temperature?: number };
+  /** Settles when the client's connection has closed. */
+  closed: Promise<unknown>;
+}
+
+type Script = ScriptedReply[] | ((request: RecordedRequest, index: number) => ScriptedReply);
+
+/** A stand-in for Ollama on a port of its own, which answers chat requests from a script. */
+export async function startScriptedOllama(script: Script, models: ScriptedModel[] = [{ name: 'scripted:8b' }]) {
+  const requests: RecordedRequest[] = [];
+  const server = createServer(async (request, response) => {
+    const body = (request.method === 'POST' ? await json(request) : {}) as RecordedRequest;
+    const send = (status: number, value: object) => response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
+    if (request.url === '/api/version') return send(200, { version: '0.33.0' });
+    if (request.url === '/api/tags') return send(200, { models: models.map(({ name, size = 1000, remote_host }) => ({ name, size, remote_host })) });
+
+    const model = models.find(({ name }) => name === body.model);
+    if (!model) return send(404, { error: `model '${body.model}' not found` });
+    if (request.url === '/api/show') {
+      const { capabilities = ['completion', 'tools', 'thinking'], parameters = 8e9, contextLength = 32_768, remote_host } = model;
+      const model_info = { 'general.architecture': 'llama', 'general.parameter_count': parameters, 'llama.context_length': contextLength };
+      return send(200, { capabilities, model_info, remote_host });
+    }
+    if (!body.messages.length) return send(200, { done: true, done_reason: 'load' });
+
+    const index = requests.push({ ...body, closed: once(response, 'close') }) - 1;
+    const reply = typeof script === 'function' ? script(requests[index], index) : script[index];
+    const error = reply ? reply.error : { status: 400, message: 'the script has run out' };
+    if (error) return send(error.status, { error: error.message });
+    stream(reply, response);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  return {
+    host: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    requests,
+    async close() {
+      server.closeAllConnections();
+      await once(server.close(), 'close');
+    },
+  };
+}
+
+function stream(reply: ScriptedReply, response: ServerResponse): void {
+  const line = (message: object, rest: object = { done: false }) =>
+    response.write(`${JSON.stringify({ message: { role: 'assistant', content: '', ...message }, ...rest })}\n`);
+  const chunks = (text: string | string[] = []) => (typeof text === 'string' ? (text.match(/[^]{1,12}/gu) ?? []) : text);
+  for (const thinking of chunks(reply.thinking)) line({ thinking });
+  for (const content of chunks(reply.text)) line({ content });
+  if (reply.calls) line({ tool_calls: reply.calls.map((call) => ({ function: call })) });
+  if (reply.hang) return;
+  if (!reply.breakOff) line({}, { done: true, done_reason: reply.doneReason ?? 'stop', prompt_eval_count: 100, eval_count: 10 });
+  response.end();
+}
