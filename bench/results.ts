@@ -24,6 +24,7 @@ const resultSchema = z.object({
   wallSeconds: z.number(),
   limitSeconds: z.number(),
   goalHash: z.string(),
+  modelHash: z.string(),
   build: z.string(),
 });
 

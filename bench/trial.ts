@@ -83,7 +83,7 @@ function runTrial(
     // A broken installation must not be kept as the rival's miss.
     if (harness.isRival && exchanges.length === 0) throw new Error(`${harness.name} never asked the model. See ${transcript}`);
 
-    const provenance = { limitSeconds, goalHash: goalFingerprint(goal), build: harness.build };
+    const provenance = { limitSeconds, goalHash: goalFingerprint(goal), modelHash: server.modelHash, build: harness.build };
     return { faults, result: { kind: goal.kind, ...marks, exitStatus, timedOut, ...measure(exchanges), wallSeconds, ...provenance } };
   });
 }

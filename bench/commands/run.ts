@@ -65,7 +65,8 @@ async function runParts<T extends Goal | PlanningGoal>(
       if (mayShowDetails(part)) console.log(`Transcripts: ${transcriptFile(series, '*')}`);
       for (const goal of goals) {
         const kept = harness.isRival && !options.rerun ? readResults(series)[goal.id] : undefined;
-        if (kept?.goalHash === goalFingerprint(goal) && kept.build === harness.build && kept.limitSeconds === limitSeconds) {
+        const sameSetUp = kept?.build === harness.build && kept.modelHash === server.modelHash && kept.limitSeconds === limitSeconds;
+        if (sameSetUp && kept.goalHash === goalFingerprint(goal)) {
           results.push(kept);
           console.log(`${describeResult(goal.id, kept)}  (kept)`);
           continue;
