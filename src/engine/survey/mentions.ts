@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
+import textExtensions from 'text-extensions';
 import { folded, isNear } from './words';
 
 /** Something in a text that is written like a path, and what it stands for in the workspace. */
@@ -19,7 +20,7 @@ export class PathIndex {
   }
 
   lookUp(name: string): Mention {
-    const written = name.trim().replaceAll('\\', '/').replace(/^\.?\//, '');
+    const written = name.trim().replaceAll('\\', '/').replace(/^\.\//, '');
     const wanted = folded(written).replace(/\/$/, '');
     const where = (test: (file: string) => boolean) => this.files.filter((_, index) => test(this.foldedFiles[index] ?? ''));
     const isGlob = wanted.includes('*');
@@ -61,5 +62,12 @@ export class PathIndex {
 }
 
 export const hasExtension = (name: string): boolean => /\.[A-Za-z][A-Za-z\d]*$/.test(name) && !/^(\w\.)+\w$/.test(name.replace(/^\w\.[chm]$/, ''));
+
+/** Tells `report.csv` from `os.path` and `example.com`. */
+export function isFileName(name: string, workspaceFiles: string[]): boolean {
+  const extension = name.slice(name.lastIndexOf('.') + 1).toLowerCase();
+  const isKnown = textExtensions.includes(extension) || workspaceFiles.some((file) => file.endsWith(`.${extension}`));
+  return hasExtension(name) && !name.includes('*') && (isKnown || /(^|\/)\.\w{4,}$/.test(name) || name.includes('/'));
+}
 
 const looksLikePath = (token: string) => hasExtension(token) || /\p{L}[/\\]/u.test(token);

@@ -51,6 +51,12 @@ export class InvalidTeam extends Error {
   }
 }
 
+export class ImpossibleGoal extends Error {
+  constructor(reason: string) {
+    super(`This cannot be done: ${reason}`);
+  }
+}
+
 export function parseBlueprint(value: unknown): Blueprint {
   const parsed = blueprintSchema.safeParse(value);
   if (parsed.success) return parsed.data;

@@ -8,7 +8,7 @@ import { type AskModel, RETRY_TEMPERATURE } from '../model/requests';
 import { CHARACTERS_PER_TOKEN, clip } from '../model/tokens';
 import { digest } from '../survey/digest';
 import type { Survey } from '../survey/survey';
-import { agentSchema, type Blueprint, InvalidTeam, parseBlueprint, taskSchema, type Team } from './blueprint';
+import { agentSchema, type Blueprint, ImpossibleGoal, InvalidTeam, parseBlueprint, taskSchema, type Team } from './blueprint';
 import { preflight, toolsNeeded } from './preflight';
 
 const ATTEMPTS = 3;
@@ -34,12 +34,6 @@ const grammar = serverSchema(
 
 /** Where a server ignores the grammar, extra keys are harmless, and pre-flight has better words for an unknown tool. */
 const leniently = z.object({ agents: z.array(z.object(agentSchema.omit({ model: true }).shape)), tasks: z.array(z.object(taskFields.shape)) });
-
-export class ImpossibleGoal extends Error {
-  constructor(reason: string) {
-    super(`This cannot be done: ${reason}`);
-  }
-}
 
 /** Asks for the whole team in one request, and sends an invalid plan back with its faults. */
 export async function planWhole(survey: Survey, askModel: AskModel, model: ModelInfo, emit: EventSink): Promise<Team> {

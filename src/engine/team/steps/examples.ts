@@ -1,2 +1,41 @@
 import type { Message } from '../../../models/chat-model';
-export const STEP_EXAMPLES: Message[] = [];
+
+/**
+ * Every request of a small model's run starts with this, so the server reads it once and keeps it cached.
+ * One line to an example fits three times as many into the budget as one chat turn to each would.
+ */
+const EXAMPLES = `Goals for a project's files, and the action that each asks for:
+the login button does nothing => fix
+which database do we use => answer
+write a script that renames photos => create rename_photos.py
+getUsr is a bad name, use fetchUser => rename getUsr to fetchUser
+Queue needs a delete method => add
+the .log files can go => delete *.log
+sum up the interviews => answer
+set retries to 5 and remove demo.rb => change, delete
+list the emails from users.csv in emails.txt => create emails.txt
+Verschiebe plan.md nach old => move plan.md to old/
+remove the TODO comments everywhere => change all
+reboot my router => refuse
+El precio sale mal, arréglalo => fix
+is run() safe? do not edit, just say => answer
+put a license header on every Ruby file => add all *.rb
+sessions last 2 hours now => change
+max upload size? => answer
+add a changelog => create CHANGELOG.md
+why is the total wrong. It should be 8, fix it => fix
+Résume les notes => answer
+add a search box and make the title blue => add, change
+our phone is 777 now, not 555, update all => rename 555 to 777
+sort names.txt and drop repeats => change
+upload this to the app store => refuse
+tell me when the job runs => answer
+get rid of the old demo => delete demo
+write a poem for Ann => create poem.txt
+lower the fee. also, what is our address? => change, answer
+put logo.svg in img => move logo.svg to img/
+alerts are never sent => fix
+I want the table as json => create table.json
+fix the typo, then list it in the docs => fix, add`;
+
+export const STEP_EXAMPLES: Message[] = [{ role: 'system', content: EXAMPLES }];

@@ -1,0 +1,60 @@
+import type { Blueprint } from '../blueprint';
+
+/** One piece of work that a goal asks for. */
+export type Job =
+  | { kind: 'answer'; inputs: string[] }
+  | { kind: 'create'; path: string; inputs: string[] }
+  | { kind: 'edit'; path: string; inputs: string[] }
+  | { kind: 'replace'; paths: string[]; old_text: string; new_text: string }
+  | { kind: 'move'; moves: { path: string; new_path: string }[] }
+  | { kind: 'delete'; paths: string[] };
+
+/** `part` is the piece of the goal that it serves, when the goal has several. */
+export type PlannedJob = Job & { part?: string };
+
+const agent = (role: string, goal: string, backstory: string, ...assigned_tools: string[]) => ({ role, goal, backstory, assigned_tools });
+
+const ANALYST = agent('Analyst', 'Answer from the files', 'You are exact', 'read_file', 'list_files', 'search_files');
+const WRITER = agent('Writer', 'Write complete files', 'You are exact', 'read_file', 'write_file');
+const EDITOR = agent('Editor', 'Change only what is asked', 'You are careful', 'read_file', 'write_file', 'edit_file', 'replace_everywhere');
+const ORGANISER = agent('Organiser', 'Put files where they belong', 'You are tidy', 'move_file', 'delete_file');
+
+const listed = (paths: string[]) => (paths.length > 3 ? `${paths.length} files` : paths.join(', '));
+
+function assignment(job: Job) {
+  switch (job.kind) {
+    case 'answer':
+      return { agent: ANALYST, description: 'Answer the user', expected_output: 'A short answer', input_files: job.inputs };
+    case 'create':
+      return { agent: WRITER, description: `Write ${job.path}`, expected_output: 'The new file', input_files: job.inputs, output_files: [job.path] };
+    case 'edit':
+      return { agent: EDITOR, description: `Edit ${job.path}`, expected_output: 'The changed file', input_files: job.inputs, output_files: [job.path] };
+    case 'replace': {
+      const { paths, old_text, new_text } = job;
+      const description = `Replace ${old_text} with ${new_text} in ${listed(paths)}`;
+      return { agent: EDITOR, description, expected_output: 'The changed files', output_files: paths, replace: { old_text, new_text } };
+    }
+    case 'move':
+      return { agent: ORGANISER, description: `Move ${listed(job.moves.map(({ path }) => path))}`, expected_output: 'The moved files', moves: job.moves };
+    case 'delete':
+      return { agent: ORGANISER, description: `Delete ${listed(job.paths)}`, expected_output: 'The files are gone', delete_files: job.paths };
+  }
+}
+
+/** One task for each job, and only the agents that those need. Deletions come last, so that other tasks can still read the files. */
+export function blueprintFor(jobs: PlannedJob[]): Blueprint {
+  const ordered = [...jobs.filter((job) => job.kind !== 'delete'), ...jobs.filter((job) => job.kind === 'delete')];
+  const assignments = ordered.map((job) => ({ ...assignment(job), part: job.part }));
+  return {
+    agents: [...new Set(assignments.map(({ agent }) => agent))],
+    tasks: assignments.map(({ agent, part, description, ...files }) => ({
+      input_files: [],
+      output_files: [],
+      delete_files: [],
+      moves: [],
+      ...files,
+      description: part ? `${description}: ${part}` : description,
+      assigned_agent_role: agent.role,
+    })),
+  };
+}

@@ -1,0 +1,108 @@
+import { posix } from 'node:path';
+import { wholeWords } from '../../../workspace/search';
+import { splitLines } from '../../../workspace/text';
+import { hasExtension } from '../../survey/mentions';
+import { Query } from '../../survey/words';
+import { outline } from '../../syntax/outline';
+import { extensionOf, grammarOf } from '../../syntax/parser';
+import { ImpossibleGoal } from '../blueprint';
+import type { Job } from './job';
+import type { VerbOdds } from './questions';
+import type { Request } from './request';
+
+/** Above this, the model is sure enough of its verb that a missing object means the goal cannot be met. */
+const SURE = 0.5;
+
+const bare = (words: string) => words.trim().replace(/^["'`]|["'`.]$|\(\)$/g, '');
+
+/** The files whose names or folders share most words with `text`. */
+function filesCalled(text: string, files: string[]): string[] {
+  const query = new Query(text);
+  const scores = files.map((path) => query.termsInName(path).length);
+  const best = scores.reduce((most, score) => Math.max(most, score), 1);
+  return files.filter((_, index) => scores[index] === best);
+}
+
+export async function deleteJob(request: Request, odds: VerbOdds): Promise<Job[] | undefined> {
+  const { paths } = request.survey;
+  const object = bare(await request.ask.objectOf('delete'));
+  const mentioned = request.mentions.filter(({ files }) => files.length);
+  if (mentioned.length) {
+    // "Delete the loop in a.py" names a file too, but the model then names the loop.
+    const meant = paths.mentionsIn(object).flatMap(({ files }) => files);
+    const isAboutFiles = mentioned.some(({ files }) => files.some((file) => meant.includes(file)));
+    const patterns = mentioned.filter(({ kind }) => kind === 'pattern');
+    const folders = mentioned.filter(({ kind }) => kind === 'folder').flatMap(({ files }) => files);
+    const matching = patterns.flatMap(({ files }) => files).filter((file) => !folders.length || folders.includes(file));
+    const named = await request.namedFiles();
+    return isAboutFiles ? [{ kind: 'delete', paths: patterns.length ? matching : named.length ? named : folders }] : undefined;
+  }
+  const called = filesCalled(request.text, paths.files);
+  const [only, another] = called;
+  const query = new Query(object);
+  // Without a path, nothing goes unless both the goal and the model single it out by name.
+  if (only && !another && (object.includes('*') || query.termsInName(posix.basename(only)).length >= query.terms.length - 1)) return [{ kind: 'delete', paths: called }];
+  const folder = paths.lookUp(object);
+  if (folder.kind === 'folder' && request.text.includes(folder.written.replace(/\/$/, ''))) return [{ kind: 'delete', paths: folder.files }];
+  if (odds.delete > SURE && !(await request.ranked()).length) throw new ImpossibleGoal(`there is no ${request.newNames[0] ?? object} in the workspace.`);
+  return undefined;
+}
+
+export async function renameJobs(request: Request, odds: VerbOdds): Promise<Job[] | undefined> {
+  const { survey, text } = request;
+  const verb = odds.move > odds.rename ? 'move' : 'rename';
+  const named = await request.namedFiles();
+  const [onlyNamed] = named;
+  const [newName] = request.newNames;
+  if (onlyNamed && named.length === 1 && newName && extensionOf(newName) === extensionOf(onlyNamed) && odds[verb] > odds.create) {
+    return moveJobs(request, named, newName.includes('/') ? newName : posix.join(posix.dirname(onlyNamed), newName));
+  }
+
+  const [from = '', to = ''] = (await request.ask.objectOf(verb)).split(' to ').map(bare);
+  if (!from || !to || from === to) return undefined;
+  const meant = survey.paths.lookUp(from);
+  if (verb === 'move' && odds.move > 0.2 && !hasExtension(to.split(' ')[0] ?? '') && (meant.files.length || !named.length)) {
+    const patterns = request.mentions.filter(({ kind }) => kind === 'pattern').flatMap(({ files }) => files);
+    const folder = to.split(' ')[0]?.replace(/^\/|\/$/g, '') ?? '';
+    const files = named.length ? named : patterns.length ? patterns : filesCalled(text.replace(folder, ' '), survey.paths.files);
+    const isRoot = to.includes(' ') || !folder || folder === '.';
+    if (files.length && (isRoot ? named.length : text.toLowerCase().includes(folder.toLowerCase()))) return moveJobs(request, files, isRoot ? './' : `${folder}/`);
+  }
+
+  // Both texts must be the user's own, so that the model cannot make up what to replace.
+  const newText = [to, to.split(' ')[0] ?? ''].map(bare).findLast((candidate) => wholeWords(candidate).test(text));
+  if (meant.kind === 'file' || !newText || !wholeWords(from).test(text) || wholeWords(newText).test(from)) return undefined;
+  const isConfined = named.length > 0 && !(await survey.filesWith(wholeWords(from), named)).length === false && !/^[A-Za-z_]\w*$/.test(from);
+  const paths = await survey.filesWith(wholeWords(from), isConfined ? named : undefined);
+  if (paths.length) return [{ kind: 'replace', paths, old_text: from, new_text: newText }];
+  if (odds.rename > SURE) throw new ImpossibleGoal(`${from} does not occur in the workspace.`);
+  return undefined;
+}
+
+async function moveJobs(request: Request, files: string[], destination: string): Promise<Job[] | undefined> {
+  const moves = files
+    .map((path) => ({ path, new_path: destination.endsWith('/') ? posix.join(destination, posix.basename(path)) : destination }))
+    .filter(({ path, new_path }) => path !== new_path);
+  if (!moves.length) return undefined;
+  const jobs: Job[] = [{ kind: 'move', moves }];
+  for (const move of moves) jobs.push(...(await importUpdates(request, move.path, move.new_path)));
+  return jobs;
+}
+
+/** A module renamed within its folder takes the imports of it along. */
+async function importUpdates({ survey }: Request, path: string, newPath: string): Promise<Job[]> {
+  const [old, renamed] = [posix.parse(path), posix.parse(newPath)];
+  if (old.dir !== renamed.dir || !grammarOf(path)) return [];
+  const asModule = new RegExp(`(?<=["'][^"'\\s]*/|#include "|^(?:from|import) [\\w.]*)${wholeWords(old.name).source}(?=(?:\\.\\w+)?["']| import )`, 'mu');
+  const jobs: Job[] = [];
+  for (const importer of await survey.filesWith(asModule, survey.paths.files.filter((file) => file !== path && grammarOf(file)))) {
+    const text = await survey.draft.text(importer);
+    for (const { kind, start, end } of (await outline(importer, text)) ?? []) {
+      const statement = splitLines(text).slice(start, end).join('').trim();
+      if (kind === 'import' && asModule.test(statement)) {
+        jobs.push({ kind: 'replace', paths: [importer], old_text: statement, new_text: statement.replace(asModule, () => renamed.name) });
+      }
+    }
+  }
+  return jobs;
+}

@@ -1,0 +1,56 @@
+import { posix } from 'node:path';
+import type { AskModel } from '../../model/requests';
+import { isFileName, type Mention } from '../../survey/mentions';
+import type { RankedFile, Survey } from '../../survey/survey';
+import { Query } from '../../survey/words';
+import { Questions } from './questions';
+
+/** A goal, or one part of it, with what the survey knows about it. */
+export class Request {
+  readonly ask: Questions;
+  readonly mentions: Mention[];
+  private ranking?: Promise<RankedFile[]>;
+
+  constructor(
+    readonly text: string,
+    readonly survey: Survey,
+    askModel: AskModel,
+  ) {
+    this.ask = new Questions(askModel, text);
+    this.mentions = survey.paths.mentionsIn(text);
+  }
+
+  /** Existing files that it names. Of several with the same name, the one that matches it best. */
+  async namedFiles(): Promise<string[]> {
+    const named: string[] = [];
+    for (const { kind, files } of this.mentions) {
+      if (kind !== 'file') continue;
+      const best = files.length > 1 ? (await this.ranked()).find(({ path }) => files.includes(path))?.path : undefined;
+      named.push(...(best ? [best] : files.slice(0, 1)));
+    }
+    return [...new Set(named)];
+  }
+
+  /** What is written like the name of a file, though there is none. */
+  get newNames(): string[] {
+    return this.mentions.filter(({ kind, written }) => kind === 'unknown' && isFileName(written, this.survey.paths.files)).map(({ written }) => written);
+  }
+
+  /** The files of a folder or pattern that it names, even if only by a plain word. */
+  get group(): string[] {
+    const named = this.mentions.filter(({ kind }) => kind === 'folder' || kind === 'pattern').flatMap(({ files }) => files);
+    if (named.length) return named;
+    const query = new Query(this.mentions.reduce((rest, { written }) => rest.replace(written, ' '), this.text));
+    return this.survey.paths.files.filter((path) => query.termsInName(posix.basename(posix.dirname(path))).length);
+  }
+
+  ranked(): Promise<RankedFile[]> {
+    return (this.ranking ??= this.survey.rankFiles(this.text));
+  }
+
+  /** The same, with a second try in English if nothing matches. */
+  async rankedInAnyLanguage(): Promise<RankedFile[]> {
+    if (!(await this.ranked()).length && this.survey.paths.files.length) this.ranking = this.survey.rankFiles(await this.ask.translation());
+    return this.ranked();
+  }
+}
