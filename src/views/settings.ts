@@ -29,5 +29,7 @@ export function readSettings(): SettingsReading {
 }
 
 export async function openSettings(query = 'agentTeam.'): Promise<void> {
-  await vscode.commands.executeCommand('workbench.action.openSettings', query);
+  // In a remote window, the User tab leaves out settings of `machine` scope.
+  const command = vscode.env.remoteName ? 'workbench.action.openRemoteSettings' : 'workbench.action.openSettings';
+  await vscode.commands.executeCommand(command, { query });
 }

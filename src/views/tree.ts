@@ -56,6 +56,7 @@ function architectRow(state: RunState): Row {
     label: 'Architect',
     description: status === 'done' ? planned : status === 'running' ? 'Designing the team' : look.label,
     tooltip: state.goal,
+    accessibilityInformation: { label: `Architect, ${look.label}` },
     iconPath: themeIcon(look),
     command: { command: 'agentTeam.showPanel', title: 'Show Transcript', arguments: [{ section: {} }] },
   };
@@ -68,6 +69,7 @@ function agentRow({ runId, tasks }: RunState, agent: Agent): Row {
     label: agent.role,
     tooltip: `${agent.goal}\n\nTools: ${agent.assigned_tools.join(', ') || 'none'}`,
     iconPath: new vscode.ThemeIcon('account'),
+    accessibilityInformation: { label: agent.role },
     collapsibleState: own.length ? Expanded : undefined,
     children: own.map((task) => taskRow(runId, task)),
   };

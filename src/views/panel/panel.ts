@@ -34,8 +34,10 @@ export class RunPanel implements vscode.Disposable {
   }
 
   show(section?: Section, preserveFocus = section !== undefined): void {
+    // With `ViewColumn.Active`, the panel would not know its own column until it next moved.
+    const { viewColumn } = vscode.window.tabGroups.activeTabGroup;
     if (this.panel) this.panel.reveal(undefined, preserveFocus);
-    else this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Agent Team', { viewColumn: vscode.ViewColumn.Active, preserveFocus }));
+    else this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Agent Team', { viewColumn, preserveFocus }));
     this.sectionToReveal = section;
     this.revealSection();
   }

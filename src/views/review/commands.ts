@@ -103,7 +103,7 @@ class Reviewer {
 async function reportConflicts(run: Run, [first, ...others]: ChangeSummary[]): Promise<void> {
   if (!first) return;
   const more = others.length ? ` ${counted(others.length, 'other change')} could not be applied either.` : '';
-  const message = withoutLinks(`${first.path} was not changed. ${first.problem ?? ''}${more}`);
+  const message = withoutLinks(`Not applied: ${first.problem ?? first.path}${more}`);
   if (await vscode.window.showWarningMessage(message, 'Open File')) {
     await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(run.review.absolutePath(first.path)));
   }
