@@ -23,6 +23,17 @@ describe('reviewing changes', () => {
     assert.deepEqual(diffTabs(), []);
   });
 
+  it('shows a diff correctly whatever the default encoding', async () => {
+    const files = vscode.workspace.getConfiguration('files');
+    await files.update('encoding', 'windows1252', true);
+    try {
+      const { input } = await propose({ 'accents.txt': 'café ☕\n' });
+      assert.equal(await textOf(input.modified), 'café ☕\n');
+    } finally {
+      await files.update('encoding', undefined, true);
+    }
+  });
+
   it('moves on to the next diff after a verdict', async () => {
     await propose({ 'first.txt': '1\n', 'odd name #2 100%.txt': '2\n' });
     await command('rejectChange');

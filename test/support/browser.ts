@@ -10,7 +10,9 @@ export function launchBrowser() {
   const onPath = (process.env.PATH ?? '').split(path.delimiter).flatMap((folder) => NAMES.map((name) => path.join(folder, name)));
   const executablePath = [...onPath, chromium.executablePath()].find(existsSync);
   if (!executablePath) {
-    throw new MissingPrerequisite('Chromium is not on PATH. Install it with "apt-get install chromium" or "npx playwright-core install chromium".');
+    throw new MissingPrerequisite(
+      'Chromium is not on PATH. Install it with "apt-get install chromium" or "npx playwright-core install chromium".',
+    );
   }
   return chromium.launch({ executablePath, args: LOOPBACK_ONLY });
 }

@@ -16,7 +16,7 @@ export async function startPackagedEditor({ trusted = true } = {}) {
   const browser = await launchBrowser();
   const server = await startCodeServer(profile, { trusted });
   // One browser profile for every window, so that the workbench's code is fetched once.
-  const context = await browser.newContext({ viewport: { width: 1440, height: 820 } });
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
   context.setDefaultTimeout(30_000);
 
   return {

@@ -30,8 +30,10 @@ export function registerDiffFiles(session: Session): vscode.Disposable {
     const file = parseDiffUri(uri);
     const texts = file && file.runId === session.state?.runId ? session.run?.review.texts(file.path) : undefined;
     if (!file || !texts) throw vscode.FileSystemError.FileNotFound(uri);
-    // The byte-order mark has VS Code read this as UTF-8, whatever `files.encoding` says.
-    return Buffer.from(`\uFEFF${texts[file.side]}`);
+    const bytes = Buffer.from(texts[file.side]);
+    // Where `files.encoding` would garble UTF-8, a byte-order mark overrules it. Elsewhere the status bar would show one that is not there.
+    const readsBack = await vscode.workspace.decode(bytes, { uri }).then((text) => text === texts[file.side], () => true);
+    return readsBack ? bytes : Buffer.from(`\uFEFF${texts[file.side]}`);
   }
 
   function refuse(uri: vscode.Uri): never {

@@ -6,7 +6,8 @@ export const Icon = ({ name }: { name: string }) => <span class={`codicon codico
 
 export function StatusIcon({ look: { icon, color, label } }: { look: StatusLook }) {
   const style = color ? { color: `var(--vscode-${color.replaceAll('.', '-')})` } : undefined;
-  return <span class={`codicon codicon-${icon.replace('~', ' codicon-modifier-')}`} style={style} role="img" aria-label={label} title={label} />;
+  const classes = `codicon codicon-${icon.replace('~', ' codicon-modifier-')}`;
+  return <span class={classes} style={style} role="img" aria-label={label} title={label} />;
 }
 
 interface ButtonProps {
