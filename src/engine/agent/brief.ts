@@ -3,13 +3,15 @@ import type { Message } from '../../models/chat-model';
 import type { Draft, FileChange } from '../../workspace/draft';
 import { isSecret } from '../../workspace/secrets';
 import { decode, isBinary } from '../../workspace/text';
-import { CHARACTERS_PER_TOKEN, clip } from '../model/tokens';
+import { clip, estimateTokens } from '../model/tokens';
 import { excerpt } from '../survey/excerpts';
 import { Query } from '../survey/words';
 import type { Agent, Task } from '../team/blueprint';
-import { fenced } from './fence';
+import { fenced } from '../fence';
 
-const FEWEST_USEFUL_CHARACTERS = 200;
+const FEWEST_USEFUL_TOKENS = 100;
+const TOKENS_AROUND_A_FILE = 30;
+const SAMPLE_CHARACTERS = 20_000;
 
 export interface FinishedTask {
   task: Task;
@@ -52,7 +54,7 @@ function describeChange({ path, movedFrom, before, after }: FileChange): string 
 }
 
 /** The files' text, or their most relevant parts, so that a worker need not spend turns on reading them. */
-export async function material(draft: Draft, paths: string[], subject: string, maxTokens: number): Promise<{ text: string; isComplete: boolean }> {
+export async function material(draft: Draft, paths: string[], subject: string, maxTokens: number, closeness: number): Promise<string> {
   const texts = new Map<string, string>();
   for (const path of paths) {
     const text = isSecret(path) ? undefined : await draft.text(path).catch(() => undefined);
@@ -60,18 +62,18 @@ export async function material(draft: Draft, paths: string[], subject: string, m
   }
   const query = new Query(subject);
   const shown = new Map<string, string>();
-  let room = maxTokens * CHARACTERS_PER_TOKEN;
-  let isComplete = texts.size === paths.length;
+  let room = maxTokens;
   // Short files first, so that what they leave of their share goes to the long ones.
   for (const [index, [path, text]] of [...texts].sort((a, b) => a[1].length - b[1].length).entries()) {
-    const share = Math.max(room / (texts.size - index), FEWEST_USEFUL_CHARACTERS);
-    const part = share <= room ? await excerpt(path, text, query, share) : undefined;
-    isComplete &&= Boolean(part?.isWhole);
-    if (!part) continue;
+    const share = Math.max(room / (texts.size - index), FEWEST_USEFUL_TOKENS);
+    if (share > room) break;
+    const sample = text.slice(0, SAMPLE_CHARACTERS);
+    const part = await excerpt(path, text, query, ((share - TOKENS_AROUND_A_FILE) * sample.length) / (estimateTokens(sample) || 1), closeness);
     shown.set(path, `${path}${part.isWhole ? '' : ' (in part)'}:\n${fenced(path, part.text)}`);
-    room -= part.text.length + path.length + 20;
+    room -= estimateTokens(shown.get(path) ?? '');
   }
-  return { text: clip(paths.flatMap((path) => shown.get(path) ?? []).join('\n\n'), maxTokens), isComplete };
+  const unshown = paths.filter((path) => !shown.has(path));
+  return [...paths.flatMap((path) => shown.get(path) ?? []), ...(unshown.length ? [clip(`Not shown: ${unshown.join(', ')}`, 200)] : [])].join('\n\n');
 }
 
 /** The task in words, with what code will look for before calling it done. */
@@ -81,7 +83,7 @@ export function taskStatement({ task }: Assignment, goal: string): string {
     `The user's goal: ${goal}`,
     `Your task: ${task.description}`,
     `Expected output: ${task.expected_output}`,
-    ...list('Files to write', task.output_files),
+    ...list('Files to write, at least', task.output_files),
     ...list('Files to move', task.moves.map(({ path, new_path }) => `${path} to ${new_path}`)),
     ...list('Files to delete', task.delete_files),
   ].join('\n');

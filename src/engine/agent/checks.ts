@@ -1,18 +1,20 @@
 import { wholeWords } from '../../workspace/search';
 import { decode, isBinary } from '../../workspace/text';
+import type { RunContext } from '../context';
 import { definedNames, outline } from '../syntax/outline';
 import { hasRoughGrammar, parseData, syntaxError } from '../syntax/validity';
 import type { Assignment } from './brief';
+import { brokenReferences } from './references';
 
 export interface Problem {
   path: string;
   text: string;
-  /** A `loss` may be meant, and a `doubt` may be our parser's mistake. A `fault` is certain. */
-  kind: 'fault' | 'loss' | 'doubt';
+  /** A `fault` is certain. A `loss` may be meant, a `doubt` may be our parser's mistake, and a later task may mend what is broken `elsewhere`. */
+  kind: 'fault' | 'loss' | 'doubt' | 'elsewhere';
 }
 
 /** What stands between a task and done, by code's own look at the files. */
-export async function findProblems({ task, draft }: Assignment, goal: string): Promise<Problem[]> {
+export async function findProblems({ task, draft }: Assignment, { goal, signal }: RunContext): Promise<Problem[]> {
   const changes = draft.changes();
   const fault = (path: string, text: string): Problem => ({ path, text, kind: 'fault' });
   const problems: Problem[] = [];
@@ -45,7 +47,8 @@ export async function findProblems({ task, draft }: Assignment, goal: string): P
       if (lost.length) problems.push({ path, text: `${path} has lost ${[...new Set(lost)].slice(0, 8).join(', ')}, which the task does not mention.`, kind: 'loss' });
     }
   }
-  return problems;
+  const broken = await brokenReferences(draft, signal);
+  return [...problems, ...broken.map((reference): Problem => ({ ...reference, kind: 'elsewhere' }))];
 }
 
 export const isMentioned = (name: string, request: string): boolean => wholeWords(name.split('.').at(-1) ?? name, 'iu').test(request);

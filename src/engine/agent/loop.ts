@@ -9,7 +9,7 @@ import { CHARACTERS_PER_TOKEN } from '../model/tokens';
 import type { Assignment } from './brief';
 import { findProblems, type Problem } from './checks';
 import { constrainedSteps } from './constrained/steps';
-import { NATIVE_INSTRUCTIONS, nativeSteps } from './native';
+import { nativeInstructions, nativeSteps } from './native';
 import { type Feedback, type NextStep, openConversation, type Step, type Worker } from './worker';
 import type { Conversation } from './conversation';
 
@@ -33,7 +33,7 @@ export async function runTask(assignment: Assignment, context: RunContext): Prom
   const failed = (...reasons: string[]): TaskResult => ({ status: 'failed', result: reasons.filter(Boolean).join(' ') });
 
   let isNative = toolModeFor(model.info, settings) === 'native';
-  const conversation = await openConversation(worker, isNative ? NATIVE_INSTRUCTIONS : '');
+  const conversation = await openConversation(worker, isNative ? nativeInstructions(worker.tools) : '');
   let nextStep = (isNative ? nativeSteps : constrainedSteps)(worker, conversation);
   const feedback: Feedback = { problems: [], stalls: 0 };
   const seenResults = new Set<string>();
@@ -54,8 +54,9 @@ export async function runTask(assignment: Assignment, context: RunContext): Prom
       notice((lastSetback = step.reason));
       conversation.add({ role: 'user', content: step.reason });
     } else {
-      const isWaived = ({ kind, text }: Problem) => raised.has(text) && (kind === 'doubt' || (kind === 'loss' && isNative));
-      feedback.problems = (await findProblems(assignment, context.goal)).filter((problem) => !isWaived(problem));
+      // A capable model that insists is believed. A small one is not, and cannot go beyond its planned files.
+      const isWaived = ({ kind, text }: Problem) => (isNative ? kind !== 'fault' && raised.has(text) : kind === 'elsewhere' || (kind === 'doubt' && raised.has(text)));
+      feedback.problems = (await findProblems(assignment, context)).filter((problem) => !isWaived(problem));
       if (!feedback.problems.length) return { status: 'done', result: step.text.trim() };
       lastSetback = feedback.problems.map(({ text }) => text).join(' ');
       if (sendBacks++ === MAX_SEND_BACKS) return failed(lastSetback, step.text.trim() && `The agent said: ${step.text.trim()}`);

@@ -1,12 +1,20 @@
 import { serverSchema } from '../../models/schema';
 import { callsInText } from '../../models/text-calls';
+import type { Tool } from '../../tools/tool';
 import { RETRY_TEMPERATURE } from '../model/requests';
 import type { Conversation } from './conversation';
 import { MAX_REPLY_TOKENS, type NextStep, type Worker } from './worker';
 
-export const NATIVE_INSTRUCTIONS =
-  'Use your tools to do the task. Paths are relative to the workspace. Files shown to you are current, so do not read them again. ' +
-  'Change only what the task needs. When it is done, or cannot be done, reply to the user briefly, with no tool call.';
+export function nativeInstructions(tools: Tool[]): string {
+  const canWrite = tools.some((tool) => tool.access === 'write');
+  return [
+    tools.length > 0 && 'Use your tools to do the task. Paths are relative to the workspace. Read a file only if you were not shown the part you need.',
+    canWrite && 'Change all that the task needs, in other files too, and nothing else.',
+    tools.length > 0 && 'When it is done, or cannot be done, reply to the user briefly, with no tool call.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
 
 /** The model calls its tools itself, and a reply with no call ends its work. */
 export function nativeSteps({ tools, askModel, context, model }: Worker, conversation: Conversation): NextStep {

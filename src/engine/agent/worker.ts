@@ -48,7 +48,7 @@ export async function openConversation(worker: Worker, instructions: string): Pr
   const subject = `${context.goal}\n${task.description}`;
 
   const parts = [earlierResults(worker, window / 8)];
-  if (paths.length) parts.push((await material(draft, paths, subject, window / 4)).text);
+  if (paths.length) parts.push(await material(draft, paths, subject, window / 3, 0.2));
   else if (canLook) {
     const tokens = Math.min(window / 8, 1200);
     parts.push(clip(await digest(await Survey.take(subject, draft, context.signal), tokens * CHARACTERS_PER_TOKEN), tokens));

@@ -1,7 +1,9 @@
 import { splitLines } from '../../workspace/text';
 import { type Block, outline } from '../syntax/outline';
-import { hitsOf, rank } from './ranking';
+import { closeToBest, hitsOf, rank } from './ranking';
 import type { Query } from './words';
+
+const CHARACTERS_PER_HEADING = 40;
 
 /** Lines of a file, counted from 0; `end` is the first line after them. */
 export interface Section {
@@ -47,20 +49,34 @@ export async function matchingSections(path: string, text: string, query: Query,
   return rank(query, hits).flatMap(({ index, score }) => (sections[index] ? { ...sections[index], score } : []));
 }
 
-/** The whole text if it fits, else the parts that match best, each under its line numbers. */
-export async function excerpt(path: string, text: string, query: Query, maxCharacters: number): Promise<{ text: string; isWhole: boolean }> {
+/**
+ * The whole text if it fits, else the parts that match best, each under its line numbers.
+ * `closeness` is the share of the best part's score that another must reach.
+ */
+export async function excerpt(path: string, text: string, query: Query, maxCharacters: number, closeness: number) {
   if (text.length <= maxCharacters) return { text, isWhole: true };
   const lines = splitLines(text);
-  const matches = await matchingSections(path, text, query, maxCharacters);
-  const best = matches.filter(({ score }) => score >= (matches[0]?.score ?? 0) / 2);
+  const textOf = ({ start, end }: Section) => lines.slice(start, end).join('');
+  const matches = closeToBest(await matchingSections(path, text, query, maxCharacters), closeness);
   let room = maxCharacters;
-  const parts: { start: number; text: string }[] = [];
-  for (const { start, end } of best.length ? best : [{ start: 0, end: lines.length }]) {
-    const body = lines.slice(start, end).join('');
-    if (parts.length && body.length > room) break;
-    const shown = splitLines(body.slice(0, room));
-    parts.push({ start, text: `[lines ${start + 1}-${start + shown.length} of ${lines.length}]\n${shown.join('').replace(/\n?$/, '\n')}` });
-    room -= body.length + 30;
+  const chosen: Section[] = [];
+  for (const section of matches) {
+    const size = textOf(section).length + CHARACTERS_PER_HEADING;
+    if (chosen.length && size > room) continue;
+    chosen.push(section);
+    room -= size;
   }
-  return { text: parts.sort((a, b) => a.start - b.start).map((part) => part.text).join(''), isWhole: false };
+
+  const runs: Section[] = [];
+  for (const section of chosen.sort((a, b) => a.start - b.start)) {
+    const last = runs.at(-1);
+    if (last && textOf({ start: last.end, end: section.start }).length < CHARACTERS_PER_HEADING) last.end = section.end;
+    else runs.push({ ...section });
+  }
+  const show = (run: Section) => {
+    const fitting = splitLines(textOf(run).slice(0, maxCharacters));
+    const shown = fitting.length > 1 && textOf(run).length > maxCharacters ? fitting.slice(0, -1) : fitting;
+    return `[lines ${run.start + 1}-${run.start + shown.length} of ${lines.length}]\n${shown.join('').replace(/\n?$/, '\n')}`;
+  };
+  return { text: (runs.length ? runs : [{ start: 0, end: lines.length }]).map(show).join(''), isWhole: false };
 }

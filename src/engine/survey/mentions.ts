@@ -3,6 +3,8 @@ import picomatch from 'picomatch';
 import textExtensions from 'text-extensions';
 import { folded, isNear } from './words';
 
+const MAX_WORDS = 1000;
+
 /** Something in a text that is written like a path, and what it stands for in the workspace. */
 export interface Mention {
   written: string;
@@ -56,8 +58,14 @@ export class PathIndex {
     const rest = spaced.reduce((left, name) => left.replace(name, ' '), text).replace(/\b\w+:\/\/\S*|\S+@\S+/g, ' ');
     const tokens = (rest.match(/[\p{L}\p{M}\p{N}_.*/\\-]+/gu) ?? []).map((token) => token.replace(/[.-]+$/, ''));
     const names = new Set(this.files.map((file) => posix.basename(file)));
-    const written = [...spaced, ...tokens.filter((token) => looksLikePath(token) || names.has(token))];
-    return [...new Set(written)].slice(0, 100).map((name) => this.lookUp(name));
+    // README and its like are known by their names alone.
+    const known = new Map(this.files.filter((file) => /^[A-Z]{6,}(\.\w+)?$|^[A-Z]\w+file$/.test(file)).map((file) => [posix.parse(file).name.toLowerCase(), file]));
+    const mention = (written: string): Mention[] => {
+      const file = known.get(written.toLowerCase());
+      if (file) return [{ written, files: [file], kind: 'file' }];
+      return looksLikePath(written) || names.has(written) ? [this.lookUp(written)] : [];
+    };
+    return [...new Set([...spaced, ...tokens])].slice(0, MAX_WORDS).flatMap(mention);
   }
 }
 

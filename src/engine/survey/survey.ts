@@ -50,7 +50,7 @@ export class Survey {
 
     for (const { path, hits } of ranked().slice(0, PARSED_FILES)) {
       const names = definedNames((await outline(path, await this.draft.text(path))) ?? []);
-      hits.name = [...new Set([...hits.name, ...[...new Set(names)].flatMap((name) => hitsOf(query, { name, text: '' }).name)])];
+      hits.defined = [...new Set([...new Set(names)].flatMap((name) => hitsOf(query, { name, text: '' }).name))];
     }
     return ranked();
   }

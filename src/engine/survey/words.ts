@@ -17,7 +17,7 @@ export function isNear(a: string, b: string): boolean {
   if (a === b) return true;
   if (Math.min(a.length, b.length) < 5 || /\d/.test(a + b)) return false;
   const slips = distance(a, b);
-  return slips === 1 || (slips === 2 && [...a].sort().join('') === [...b].sort().join(''));
+  return (slips === 1 && (a.length !== b.length || a.length > 6)) || (slips === 2 && [...a].sort().join('') === [...b].sort().join(''));
 }
 
 /** The words of a goal that are worth looking for, and a quick way to find them in a file. */
@@ -53,7 +53,10 @@ export class Query {
 
   /** The same for a short text, in which a slip in the first letters is found too. */
   termsInName(name: string): string[] {
-    return this.termsAmong(wordsOf(name));
+    const words = wordsOf(name);
+    // Names such as `gitignore` and `dockerfile` run their words together.
+    const inCompound = (term: string) => words.some((word) => word.length > term.length + 2 && term.length > 4 && (word.startsWith(term) || stemmer(word).endsWith(term)));
+    return [...new Set([...this.termsAmong(words), ...this.terms.filter(inCompound)])];
   }
 
   literalsIn(text: string): string[] {

@@ -1,6 +1,6 @@
 import type { Message } from '../../../models/chat-model';
 import { isProse } from '../../../tools/files/write-file';
-import { fenceFor, languageOf } from '../fence';
+import { fenceFor, languageOf } from '../../fence';
 import type { Worker } from '../worker';
 
 interface TextRequest {

@@ -15,7 +15,7 @@ export async function narrowPrompt(worker: Worker, inputs: string[], parts: { sh
   const content = [
     `${persona(agent)} Task: ${task.description} Expected output: ${task.expected_output}`,
     earlierResults(worker, Math.min(MAX_EARLIER_TOKENS * worker.earlier.length, model.window / 8)),
-    (await material(draft, inputs, `${context.goal}\n${task.description}`, Math.min(MAX_INPUT_TOKENS + 200 * inputs.length, model.window / 4))).text,
+    await material(draft, inputs, `${context.goal}\n${task.description}`, Math.min(MAX_INPUT_TOKENS + 200 * inputs.length, model.window / 4), 0.6),
     parts.shown,
     `The user says: ${context.goal}`,
     parts.instruction,

@@ -3,7 +3,7 @@ import { RETRY_TEMPERATURE } from '../../model/requests';
 import { estimateTokens } from '../../model/tokens';
 import { matchingSections, type Section } from '../../survey/excerpts';
 import { Query } from '../../survey/words';
-import { fenced } from '../fence';
+import { fenced } from '../../fence';
 import type { Worker } from '../worker';
 import { askForText } from './plain-text';
 import { narrowPrompt } from './prompt';

@@ -5,36 +5,37 @@ import type { Message } from '../../../models/chat-model';
  * One line to an example fits three times as many into the budget as one chat turn to each would.
  */
 const EXAMPLES = `Goals for a project's files, and the action that each asks for:
-the login button does nothing => fix
+the login button does nothing => fix one
 which database do we use => answer
-write a script that renames photos => create rename_photos.py
+write tests for scan.py => create test_scan.py
 getUsr is a bad name, use fetchUser => rename getUsr to fetchUser
-Queue needs a delete method => add
+Queue needs a delete method => add one
 the .log files can go => delete *.log
 sum up the interviews => answer
 set retries to 5 and remove demo.rb => change, delete
 list the emails from users.csv in emails.txt => create emails.txt
 Verschiebe plan.md nach old => move plan.md to old/
-remove the TODO comments everywhere => change all
+strip the TODO comments => change all
 reboot my router => refuse
-El precio sale mal, arréglalo => fix
+El precio sale mal, arréglalo => fix one
 is run() safe? do not edit, just say => answer
 put a license header on every Ruby file => add all *.rb
-sessions last 2 hours now => change
+sessions last 2 hours now => change one
 max upload size? => answer
 add a changelog => create CHANGELOG.md
-why is the total wrong. It should be 8, fix it => fix
+why is the total wrong. It should be 8, fix it => fix one
 Résume les notes => answer
 add a search box and make the title blue => add, change
-our phone is 777 now, not 555, update all => rename 555 to 777
-sort names.txt and drop repeats => change
+call the class Cat Pet instead => rename Cat to Pet
+sort names.txt and drop repeats => change one
 upload this to the app store => refuse
 tell me when the job runs => answer
 get rid of the old demo => delete demo
 write a poem for Ann => create poem.txt
 lower the fee. also, what is our address? => change, answer
 put logo.svg in img => move logo.svg to img/
-alerts are never sent => fix
+alerts are never sent => fix one
+use tabs in each template => change all *.html
 I want the table as json => create table.json
 fix the typo, then list it in the docs => fix, add`;
 

@@ -1,13 +1,38 @@
 import { z } from 'zod';
+import type { Reply } from '../../../models/chat-model';
 import { serverSchema } from '../../../models/schema';
 import type { AskModel } from '../../model/requests';
 import { STEP_EXAMPLES } from './examples';
 
-const VERBS = ['fix', 'change', 'add', 'create', 'answer', 'rename', 'move', 'delete', 'refuse'] as const;
-export type Verb = (typeof VERBS)[number];
+/** The verbs of the examples, each with the other words that the model writes for it. */
+const WORDS_BY_VERB = {
+  fix: ['fix', 'correct'],
+  change: ['change', 'update', 'edit', 'set'],
+  add: ['add'],
+  create: ['create', 'write'],
+  answer: ['answer', 'explain'],
+  read: ['read'],
+  rename: ['rename', 'replace'],
+  move: ['move'],
+  delete: ['delete'],
+  refuse: ['refuse'],
+};
+type Verb = keyof typeof WORDS_BY_VERB;
+const VERBS = Object.keys(WORDS_BY_VERB) as Verb[];
 
-/** How likely the model finds each verb. They add up to 1. */
+/** How likely the model finds each verb. What is short of 1 went to other words. */
 export type VerbOdds = Record<Verb, number>;
+
+/** Above this, the model is sure enough of its verb that a missing object means that the goal cannot be met. */
+export const SURE = 0.5;
+
+export const likeliest = <Key extends string>(odds: Record<Key, number>): Key[] => (Object.keys(odds) as Key[]).sort((a, b) => odds[b] - odds[a]);
+
+export const editOdds = ({ fix, change, add }: VerbOdds): number => fix + change + add;
+
+export const editVerb = ({ fix, change, add }: VerbOdds): Verb => likeliest({ fix, change, add })[0] ?? 'change';
+
+const oddsOf = ({ odds }: Reply, words: string[]) => odds.reduce((sum, { token, probability }) => sum + (words.includes(token.trim()) ? probability : 0), 0);
 
 /** Of a long goal, the start says what is wanted. The workers see all of it. */
 const MAX_ASKED_CHARACTERS = 600;
@@ -15,6 +40,8 @@ const MAX_ASKED_CHARACTERS = 600;
 /** The narrow questions that a small model can answer about one request. Most take a single token. */
 export class Questions {
   private readonly line: string;
+  private readonly replies = new Map<string, Promise<Reply>>();
+  private verbs?: Promise<VerbOdds>;
 
   constructor(
     private readonly askModel: AskModel,
@@ -23,22 +50,26 @@ export class Questions {
     this.line = request.replace(/\s+/g, ' ').trim().slice(0, MAX_ASKED_CHARACTERS);
   }
 
-  async verbOdds(): Promise<VerbOdds> {
-    const { odds } = await this.continueLine('', 1);
-    const likelihood = (verb: Verb) => odds.find(({ token }) => token === ` ${verb}`)?.probability ?? 0;
-    const total = VERBS.reduce((sum, verb) => sum + likelihood(verb), 0);
-    const chosen = total ? undefined : await this.choose('Which action does it ask for?', 'The action is ', VERBS);
-    return Object.fromEntries(VERBS.map((verb) => [verb, total ? likelihood(verb) / total : Number(verb === chosen)])) as VerbOdds;
+  verbOdds(): Promise<VerbOdds> {
+    return (this.verbs ??= this.continueLine('', 1).then(async (reply) => {
+      const chosen = oddsOf(reply, VERBS) ? undefined : await this.choose('Which action does it ask for?', 'The action is ', VERBS);
+      return Object.fromEntries(VERBS.map((verb) => [verb, chosen ? Number(verb === chosen) : oddsOf(reply, WORDS_BY_VERB[verb])])) as VerbOdds;
+    }));
   }
 
-  /** How likely it is that the verb applies to many files, and that a second action follows. */
-  async afterVerb(verb: Verb): Promise<{ all: number; more: number }> {
-    const { odds } = await this.continueLine(` ${verb}`, 1);
-    const likelihood = (wanted: string) => odds.find(({ token }) => token === wanted)?.probability ?? 0;
-    return { all: likelihood(' all'), more: likelihood(',') };
+  /** How likely it is that an edit is to many files, and that a second action follows it. */
+  async extent(): Promise<{ manyFiles: number; twoActions: number }> {
+    const reply = await this.continueLine(` ${editVerb(await this.verbOdds())}`, 1);
+    const total = oddsOf(reply, ['one', 'all', ',']) || 1;
+    return { manyFiles: oddsOf(reply, ['all']) / total, twoActions: oddsOf(reply, [',']) / total };
   }
 
-  /** What the model writes after these words: a file's name, a pattern, or "this to that". */
+  /** What is to be renamed or moved, and to what. Either may be missing. */
+  async fromTo(verb: 'rename' | 'move'): Promise<string[]> {
+    return (await this.objectOf(verb)).split(' to ').map((words) => words.trim().replace(/^["'`]|["'`.]$|\(\)$/g, ''));
+  }
+
+  /** What the model writes after these words: a file's name or a pattern. */
   async objectOf(words: string): Promise<string> {
     const { text } = await this.continueLine(` ${words}`, 24, ['\n', ',']);
     return text.trim();
@@ -60,7 +91,10 @@ export class Questions {
     return choice;
   }
 
-  private continueLine(words: string, maxTokens: number, stop?: string[]) {
-    return this.askModel({ messages: STEP_EXAMPLES, prefill: `${this.line} =>${words}`, stop, maxTokens, temperature: 0, wantOdds: maxTokens === 1 });
+  private continueLine(words: string, maxTokens: number, stop?: string[]): Promise<Reply> {
+    const prefill = `${this.line} =>${words}`;
+    const reply = this.replies.get(prefill) ?? this.askModel({ messages: STEP_EXAMPLES, prefill, stop, maxTokens, temperature: 0, wantOdds: maxTokens === 1 });
+    this.replies.set(prefill, reply);
+    return reply;
   }
 }

@@ -5,6 +5,11 @@ import type { RankedFile, Survey } from '../../survey/survey';
 import { Query } from '../../survey/words';
 import { Questions } from './questions';
 
+/** More files than this is not what a word in passing meant. */
+export const LARGEST_GROUP = 12;
+
+const BETWEEN_LIST_ITEMS = /^[\s,`'"]*((and|&|und|et|y|e)\s+(in\s+)?(the\s+)?)?[`'"]*$/;
+
 /** A goal, or one part of it, with what the survey knows about it. */
 export class Request {
   readonly ask: Questions;
@@ -14,10 +19,29 @@ export class Request {
   constructor(
     readonly text: string,
     readonly survey: Survey,
-    askModel: AskModel,
+    private readonly askModel: AskModel,
   ) {
     this.ask = new Questions(askModel, text);
     this.mentions = survey.paths.mentionsIn(text);
+  }
+
+  part(text: string): Request {
+    return new Request(text, this.survey, this.askModel);
+  }
+
+  /** Whether the files that it names follow each other, as in "a.js, b.js and c.js". */
+  get listsItsFiles(): boolean {
+    const names = this.mentions.filter(({ kind }) => kind === 'file').map(({ written }) => written);
+    return names.slice(1).every((name, index) => this.lists(names[index] ?? '', name));
+  }
+
+  lists(first: string, second: string): boolean {
+    const start = this.text.indexOf(first) + first.length;
+    return this.text.indexOf(second, start) >= 0 && BETWEEN_LIST_ITEMS.test(this.text.slice(start, this.text.indexOf(second, start)));
+  }
+
+  get misspeltFiles(): string[] {
+    return this.newNames.flatMap((name) => this.survey.paths.nearly(name));
   }
 
   /** Existing files that it names. Of several with the same name, the one that matches it best. */

@@ -7,13 +7,8 @@ import { outline } from '../../syntax/outline';
 import { extensionOf, grammarOf } from '../../syntax/parser';
 import { ImpossibleGoal } from '../blueprint';
 import type { Job } from './job';
-import type { VerbOdds } from './questions';
+import { SURE } from './questions';
 import type { Request } from './request';
-
-/** Above this, the model is sure enough of its verb that a missing object means the goal cannot be met. */
-const SURE = 0.5;
-
-const bare = (words: string) => words.trim().replace(/^["'`]|["'`.]$|\(\)$/g, '');
 
 /** The files whose names or folders share most words with `text`. */
 function filesCalled(text: string, files: string[]): string[] {
@@ -23,9 +18,10 @@ function filesCalled(text: string, files: string[]): string[] {
   return files.filter((_, index) => scores[index] === best);
 }
 
-export async function deleteJob(request: Request, odds: VerbOdds): Promise<Job[] | undefined> {
+export async function deleteJob(request: Request): Promise<Job[] | undefined> {
   const { paths } = request.survey;
-  const object = bare(await request.ask.objectOf('delete'));
+  const odds = await request.ask.verbOdds();
+  const object = await request.ask.objectOf('delete');
   const mentioned = request.mentions.filter(({ files }) => files.length);
   if (mentioned.length) {
     // "Delete the loop in a.py" names a file too, but the model then names the loop.
@@ -48,38 +44,31 @@ export async function deleteJob(request: Request, odds: VerbOdds): Promise<Job[]
   return undefined;
 }
 
-export async function renameJobs(request: Request, odds: VerbOdds): Promise<Job[] | undefined> {
-  const { survey, text } = request;
-  const verb = odds.move > odds.rename ? 'move' : 'rename';
+export async function moveJobs(request: Request): Promise<Job[] | undefined> {
+  const { survey, text, ask } = request;
+  const odds = await ask.verbOdds();
   const named = await request.namedFiles();
-  const [onlyNamed] = named;
+  const [file, otherFile] = named;
   const [newName] = request.newNames;
-  if (onlyNamed && named.length === 1 && newName && extensionOf(newName) === extensionOf(onlyNamed) && odds[verb] > odds.create) {
-    return moveJobs(request, named, newName.includes('/') ? newName : posix.join(posix.dirname(onlyNamed), newName));
+  if (file && !otherFile && newName && extensionOf(newName) === extensionOf(file)) {
+    const namesOnlyFiles = (await ask.fromTo(odds.move > odds.rename ? 'move' : 'rename')).every((words) => !words || hasExtension(words) || words.endsWith('/'));
+    const newPath = newName.includes('/') ? newName : posix.join(posix.dirname(file), newName);
+    return namesOnlyFiles && odds.rename + odds.move > odds.create ? moving(request, named, newPath) : undefined;
   }
+  if (odds.move < odds.rename || odds.move < 0.2) return undefined;
 
-  const [from = '', to = ''] = (await request.ask.objectOf(verb)).split(' to ').map(bare);
-  if (!from || !to || from === to) return undefined;
-  const meant = survey.paths.lookUp(from);
-  if (verb === 'move' && odds.move > 0.2 && !hasExtension(to.split(' ')[0] ?? '') && (meant.files.length || !named.length)) {
-    const patterns = request.mentions.filter(({ kind }) => kind === 'pattern').flatMap(({ files }) => files);
-    const folder = to.split(' ')[0]?.replace(/^\/|\/$/g, '') ?? '';
-    const files = named.length ? named : patterns.length ? patterns : filesCalled(text.replace(folder, ' '), survey.paths.files);
-    const isRoot = to.includes(' ') || !folder || folder === '.';
-    if (files.length && (isRoot ? named.length : text.toLowerCase().includes(folder.toLowerCase()))) return moveJobs(request, files, isRoot ? './' : `${folder}/`);
-  }
-
-  // Both texts must be the user's own, so that the model cannot make up what to replace.
-  const newText = [to, to.split(' ')[0] ?? ''].map(bare).findLast((candidate) => wholeWords(candidate).test(text));
-  if (meant.kind === 'file' || !newText || !wholeWords(from).test(text) || wholeWords(newText).test(from)) return undefined;
-  const isConfined = named.length > 0 && !(await survey.filesWith(wholeWords(from), named)).length === false && !/^[A-Za-z_]\w*$/.test(from);
-  const paths = await survey.filesWith(wholeWords(from), isConfined ? named : undefined);
-  if (paths.length) return [{ kind: 'replace', paths, old_text: from, new_text: newText }];
-  if (odds.rename > SURE) throw new ImpossibleGoal(`${from} does not occur in the workspace.`);
-  return undefined;
+  const [from = '', to = ''] = await ask.fromTo('move');
+  if (!to || hasExtension(to.split(' ')[0] ?? '') || (named.length && !survey.paths.mentionsIn(from).length)) return undefined;
+  const folder = to.split(' ')[0]?.replace(/^\/|\/$/g, '') ?? '';
+  const matching = request.mentions.filter(({ kind }) => kind === 'pattern').flatMap(({ files }) => files);
+  const files = named.length ? named : matching.length ? matching : filesCalled(text.replace(folder, ' '), survey.paths.files);
+  // Where the model describes the place instead of naming a folder, the top is the one place without a name.
+  const isTop = to.includes(' ') || !folder || folder === '.' || (/^(root|top)/.test(folder) && survey.paths.lookUp(folder).kind === 'unknown');
+  if (!(isTop ? named.length : text.toLowerCase().includes(folder.toLowerCase()))) return undefined;
+  return moving(request, files, isTop ? './' : `${folder}/`);
 }
 
-async function moveJobs(request: Request, files: string[], destination: string): Promise<Job[] | undefined> {
+async function moving(request: Request, files: string[], destination: string): Promise<Job[] | undefined> {
   const moves = files
     .map((path) => ({ path, new_path: destination.endsWith('/') ? posix.join(destination, posix.basename(path)) : destination }))
     .filter(({ path, new_path }) => path !== new_path);

@@ -1,4 +1,4 @@
-import { extensionOf } from '../syntax/parser';
+import { extensionOf } from './syntax/parser';
 
 /** Models know these languages better by name than by extension. */
 const LANGUAGE_NAMES: Record<string, string> = {

@@ -1,0 +1,38 @@
+import { wholeWords } from '../../../workspace/search';
+import { Query } from '../../survey/words';
+import { ImpossibleGoal } from '../blueprint';
+import type { Job } from './job';
+import { SURE } from './questions';
+import type { Request } from './request';
+
+const isIdentifier = (text: string) => /^[A-Za-z_$][\w$]*$/.test(text);
+
+/** A rename that the model reads in the request. Both texts must be the user's own, so that it cannot make one up. */
+export async function replaceJob(request: Request): Promise<Job[] | undefined> {
+  const { text, survey, ask } = request;
+  const inRequest = (words: string) => [words, words.split(' ')[0] ?? '', words.split(' ').at(-1) ?? ''].find((part) => part && wholeWords(part).test(text));
+  const said = (await ask.fromTo('rename')).flatMap((words) => inRequest(words) ?? []);
+  const [first, second] = said.length === 2 ? said : new Query(text).literals.filter((literal) => !request.mentions.some(({ written }) => written === literal));
+  if (!first || !second || wholeWords(second).test(first) || survey.paths.lookUp(first).kind === 'file') return undefined;
+  const job = (await replacing(request, first, second)) ?? (await replacing(request, second, first));
+  if (!job && (await ask.verbOdds()).rename > SURE) throw new ImpossibleGoal(`${first} does not occur in the workspace.`);
+  return job;
+}
+
+/** Two values of one shape, such as host names or years, of which several files hold one and none the other. */
+export async function valueSwapJob(request: Request): Promise<Job[] | undefined> {
+  const values = [...new Set(request.text.match(/\w+(?:[.-]\w+)+|\b\d{4,}\b/g))].filter((value) => request.survey.paths.lookUp(value).kind === 'unknown');
+  const [first, second, third] = values;
+  if (!first || !second || third || /^\d/.test(first) !== /^\d/.test(second) || request.newNames.length) return undefined;
+  const [withFirst, withSecond] = [await request.survey.filesWith(wholeWords(first)), await request.survey.filesWith(wholeWords(second))];
+  if (withFirst.length > 1 && !withSecond.length) return replacing(request, first, second);
+  return withSecond.length > 1 && !withFirst.length ? replacing(request, second, first) : undefined;
+}
+
+/** A name must change in every file that uses it. Other text changes only in the files that the request names, if any. */
+async function replacing(request: Request, old_text: string, new_text: string): Promise<Job[] | undefined> {
+  const named = await request.namedFiles();
+  const isCodeName = isIdentifier(old_text) && /[a-z][A-Z]|_/.test(old_text);
+  const paths = await request.survey.filesWith(wholeWords(old_text), named.length && !isCodeName ? named : undefined);
+  return paths.length ? [{ kind: 'replace', paths, old_text, new_text }] : undefined;
+}
