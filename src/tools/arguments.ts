@@ -3,7 +3,7 @@ import type { Tool } from './tool';
 
 /** Names that models learnt from other tools. */
 const OTHER_NAMES: Record<string, string[]> = {
-  path: ['file_path', 'filepath', 'filename', 'file', 'directory', 'folder', 'source'],
+  path: ['file_path', 'filepath', 'filename', 'file', 'directory', 'folder', 'source', 'old_path'],
   new_path: ['destination'],
   content: ['contents', 'text'],
   old_text: ['old_string', 'old_str'],

@@ -19,3 +19,5 @@ export async function openPathToRemove(written: string, context: ToolContext): P
 }
 
 export const isRootFolder = (written: string): boolean => /^[./\\]?[/\\]?$/.test(written.trim());
+
+export const endsInSlash = (written: string): boolean => /[/\\]$/.test(written.trim());

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { closest, distance } from 'fastest-levenshtein';
-import { decode, isBinary, revise } from './text';
+import { decode, isBinary, revise, type Span, splice } from './text';
 import type { Workspace } from './workspace';
 
 /** A proposed change to one file. A move is one change, so that half of it cannot be accepted. */
@@ -42,10 +42,15 @@ export class Draft {
     return this.parent ? this.parent.exists(path) : this.workspace.kindOf(path) === 'file';
   }
 
+  /** On disk, or once the pending edits are accepted. */
+  isFolder(path: string): boolean {
+    if ([...this.edits.values()].some((edit) => edit.after && edit.path.startsWith(`${path}/`))) return true;
+    return this.parent ? this.parent.isFolder(path) : this.workspace.kindOf(path) === 'folder';
+  }
+
   /** The text of a file that a model is about to see or change. */
   async text(path: string): Promise<string> {
-    const bytes = await this.require(path);
-    if (isBinary(bytes)) throw new Error(`${path} is not UTF-8 text: it is binary or UTF-16, so it cannot be read or edited.`);
+    const bytes = await this.requireText(path);
     if (!this.edits.has(path)) this.seen.set(path, bytes);
     return decode(bytes);
   }
@@ -62,6 +67,12 @@ export class Draft {
     if (!current) this.requireRoomFor(path);
     else if (isBinary(current)) throw new Error(`${path} is not UTF-8 text: it is binary or UTF-16, so it cannot be overwritten.`);
     this.set({ path, before: current, after: revise(current ?? Buffer.alloc(0), text) });
+  }
+
+  /** Replaces parts of a file's text. They are found in the very bytes that they are applied to. */
+  async edit(path: string, findSpans: (text: string) => Span[]): Promise<void> {
+    const before = await this.requireText(path);
+    this.set({ path, before, after: splice(before, findSpans(decode(before))) });
   }
 
   async remove(path: string): Promise<void> {
@@ -92,7 +103,11 @@ export class Draft {
         deleted.delete(source.path);
         return { ...edit, movedFrom, before: source.before };
       });
-    return [...changes, ...deleted.values()];
+    // A file must go before a folder can take its name.
+    const all = [...changes, ...deleted.values()];
+    const makesRoom = ({ path, movedFrom, after }: FileChange) =>
+      (movedFrom !== undefined || !after) && changes.some((other) => other.path.startsWith(`${movedFrom ?? path}/`));
+    return [...new Set([...all.filter(makesRoom), ...all])];
   }
 
   private set(edit: FileChange): void {
@@ -116,7 +131,14 @@ export class Draft {
     throw new Error(`${path} does not exist.${hint}`);
   }
 
+  private async requireText(path: string): Promise<Buffer> {
+    const bytes = await this.require(path);
+    if (isBinary(bytes)) throw new Error(`${path} is not UTF-8 text: it is binary or UTF-16, so it cannot be read or edited.`);
+    return bytes;
+  }
+
   private requireRoomFor(path: string): void {
+    if (this.isFolder(path)) throw new Error(`${path} is a folder. Name a file in it.`);
     for (let folder = posix.dirname(path); folder !== '.'; folder = posix.dirname(folder)) {
       if (this.exists(folder)) throw new Error(`${folder} is a file, so it cannot hold ${path}. Choose another path.`);
     }

@@ -22,7 +22,7 @@ export interface Match {
 
 export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
-const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
+const WORD_CHARACTER = /[\p{L}\p{M}\p{N}_]/u;
 
 /** Matches `text` wherever it is not part of a longer word. */
 export function wholeWords(text: string, flags = 'gu'): RegExp {
@@ -64,7 +64,7 @@ export async function search(draft: Draft, paths: string[], pattern: RegExp, lim
   let total = 0;
   const scan = ({ path, text }: TextFile) => {
     if (!pattern.test(text)) return;
-    text.split('\n').forEach((line, index) => {
+    text.replace(/\n$/, '').split('\n').forEach((line, index) => {
       const column = line.search(pattern);
       if (column >= 0 && total++ < limit) matches.push({ path, lineNumber: index + 1, line, column });
     });

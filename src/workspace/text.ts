@@ -6,7 +6,8 @@ const BYTE_ORDER_MARK = Buffer.from([0xef, 0xbb, 0xbf]);
 /** UTF-16 counts too: it is full of zero bytes. */
 export const isBinary = (bytes: Buffer): boolean => bytes.subarray(0, 8000).includes(0);
 
-export const withUnixLineEnds = (text: string): string => text.replaceAll('\r\n', '\n');
+/** A file that was converted twice ends its lines in `\r\r\n`. */
+export const withUnixLineEnds = (text: string): string => text.replace(/(?<!\r)\r+\n/g, '\n');
 
 /** The text that models and diffs see: no byte-order mark, and `\n` for every line end. */
 export const decode = (bytes: Buffer): string => withUnixLineEnds(new TextDecoder().decode(bytes));
@@ -14,29 +15,63 @@ export const decode = (bytes: Buffer): string => withUnixLineEnds(new TextDecode
 /** Splits after each `\n`, so that joining the lines gives the text back. */
 export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
+/** A part of a file's decoded text, and what takes its place. */
+export interface Span {
+  start: number;
+  end: number;
+  replacement: string;
+}
+
 /**
  * The bytes of a file whose text becomes `text`. Lines that stay keep their bytes, as does the byte-order mark;
  * new lines end like the ones that they replace or follow.
  */
 export function revise(original: Buffer, text: string): Buffer {
+  return splice(original, [{ start: 0, end: decode(original).length, replacement: withUnixLineEnds(text).replace(/^\uFEFF/, '') }]);
+}
+
+/** The same for parts of a file, given in order. Every byte outside them stays. */
+export function splice(original: Buffer, spans: Span[]): Buffer {
   const markLength = original.subarray(0, 3).equals(BYTE_ORDER_MARK) ? 3 : 0;
-  // Latin-1 maps bytes to characters one to one, which lets lines of any encoding pass through untouched.
-  const rawLines = splitLines(original.toString('latin1', markLength));
-  const newLines = splitLines(withUnixLineEnds(text).replace(/^\uFEFF/, ''));
+  // Latin-1 maps bytes to characters one to one, which lets text of any encoding pass through untouched.
+  const raw = original.toString('latin1', markLength);
+  const text = decode(original);
+  const [rawLines, lines] = [splitLines(raw), splitLines(text)];
   const canHoldAnyCharacter = isUtf8(original);
+
+  const encode = (piece: string) => {
+    if (!canHoldAnyCharacter && /[^\0-\x7f]/.test(piece)) {
+      throw new Error('The file is not UTF-8, so a line with non-ASCII characters cannot be changed safely. Save it as UTF-8 first.');
+    }
+    return Buffer.from(piece).toString('latin1');
+  };
   const endsInCrlf = (index: number) => {
     const line = rawLines[Math.max(0, Math.min(index, rawLines.length - 1))];
     return (line?.endsWith('\n') ? line : rawLines.at(-2))?.endsWith('\r\n');
   };
 
-  const pieces = alignLines(splitLines(decode(original)), newLines).map(({ line, oldIndex, kept }) => {
-    if (kept) return rawLines[oldIndex];
-    if (!canHoldAnyCharacter && /[^\0-\x7f]/.test(line)) {
-      throw new Error('The file is not UTF-8, so a line with non-ASCII characters cannot be changed safely. Save it as UTF-8 first.');
+  let [row, rowStart, rawRowStart] = [0, 0, 0];
+  /** Moves on to the line that holds `position`, and gives its place among the bytes. */
+  const seek = (position: number) => {
+    for (let line = lines[row]; line !== undefined && position >= rowStart + line.length; line = lines[++row]) {
+      rowStart += line.length;
+      rawRowStart += rawLines[row]?.length ?? 0;
     }
-    return Buffer.from(endsInCrlf(oldIndex) ? line.replace(/\n$/, '\r\n') : line).toString('latin1');
-  });
-  return Buffer.concat([original.subarray(0, markLength), Buffer.from(pieces.join(''), 'latin1')]);
+    const isAtLineEnd = text[position] === '\n';
+    return rawRowStart + (isAtLineEnd ? withUnixLineEnds(rawLines[row] ?? '').length - 1 : encode(text.slice(rowStart, position)).length);
+  };
+
+  let [result, copiedTo] = ['', 0];
+  for (const { start, end, replacement } of spans) {
+    const [from, firstRow, to] = [seek(start), row, seek(end)];
+    const replacedLines = splitLines(raw.slice(from, to));
+    result += raw.slice(copiedTo, from);
+    for (const { line, oldIndex, kept } of alignLines(splitLines(text.slice(start, end)), splitLines(replacement))) {
+      result += kept ? replacedLines[oldIndex] : encode(endsInCrlf(firstRow + oldIndex) ? line.replace(/\n$/, '\r\n') : line);
+    }
+    copiedTo = to;
+  }
+  return Buffer.concat([original.subarray(0, markLength), Buffer.from(result + raw.slice(copiedTo), 'latin1')]);
 }
 
 interface AlignedLine {

@@ -8,6 +8,9 @@ export const MAX_FILES = 200_000;
 /** Never worth a model's time, even in a project with no `.gitignore`. */
 const SKIPPED_NAMES = new Set(['.git', 'node_modules', '__pycache__', '.venv']);
 
+/** As Git has it by default: `build` hides a file named `BUILD` only where the file system cannot tell them apart. */
+const IGNORE_OPTIONS = { ignorecase: process.platform !== 'linux' };
+
 interface IgnoreFile {
   /** The folder that it governs, with a closing slash; empty for the root. */
   prefix: string;
@@ -22,12 +25,13 @@ export async function walk(root: string): Promise<string[]> {
     const entries = await readdir(path.join(root, prefix), { withFileTypes: true }).catch(() => []);
     const hasRules = entries.some((entry) => entry.name === '.gitignore' && entry.isFile());
     const ignoreFiles = hasRules
-      ? [{ prefix, rules: ignore().add(decode(await readFile(path.join(root, prefix, '.gitignore')))) }, ...inherited]
+      ? [{ prefix, rules: ignore(IGNORE_OPTIONS).add(decode(await readFile(path.join(root, prefix, '.gitignore')))) }, ...inherited]
       : inherited;
     const folders: string[] = [];
     for (const entry of entries) {
       const relative = prefix + entry.name + (entry.isDirectory() ? '/' : '');
-      if (SKIPPED_NAMES.has(entry.name) || isIgnored(relative, ignoreFiles)) continue;
+      // A backslash in a name would later be read as a separator, and lead somewhere else.
+      if (SKIPPED_NAMES.has(entry.name) || entry.name.includes('\\') || isIgnored(relative, ignoreFiles)) continue;
       if (entry.isDirectory()) folders.push(relative);
       else if (entry.isFile()) files.push(relative);
     }

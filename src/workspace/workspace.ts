@@ -41,6 +41,7 @@ export class Workspace {
     const relative = path.relative(root.real, followLinks(absolute));
     if (leadsOut(relative)) throw outside(written);
     const parts = relative.split(path.sep).filter(Boolean);
+    if (parts.some((part) => part.includes('\\'))) throw new Error(`${written} leads to a name with a backslash, which cannot be opened.`);
     // Windows drops trailing dots and spaces, and has short names and streams, so each of these can mean `.git`.
     if (parts.some((part) => /^(\.git[. ]*(:.*)?|git~\d+)$/i.test(part))) throw new Error(`${written} is inside .git, which is off limits.`);
     return [...(this.realRoots.length > 1 ? [root.name] : []), ...parts].join('/');

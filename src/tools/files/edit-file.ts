@@ -1,15 +1,9 @@
 import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { escapeRegExp } from '../../workspace/search';
-import { withUnixLineEnds } from '../../workspace/text';
+import { type Span, withUnixLineEnds } from '../../workspace/text';
 import { openPath } from '../paths';
 import { defineTool } from '../tool';
-
-interface Place {
-  start: number;
-  end: number;
-  replacement: string;
-}
 
 export const editFile = defineTool({
   name: 'edit_file',
@@ -18,28 +12,35 @@ export const editFile = defineTool({
   access: 'write',
   async run({ path: written, old_text, new_text }, context) {
     const path = await openPath(written, context);
-    const text = await context.draft.text(path);
-    const [oldText, newText] = [withUnixLineEnds(old_text), withUnixLineEnds(new_text)];
-    if (!oldText && text) throw new Error('old_text is empty. To add text, give a line next to the place as old_text, and repeat it in new_text.');
-
-    const exact = exactPlaces(text, oldText, newText);
-    const places = exact.length ? exact : reindentedPlaces(text, oldText, newText);
-    const lineOf = ({ start }: Place) => text.slice(0, start).split('\n').length;
-    const [place, another] = places;
-    if (!place) throw new Error(`old_text is not in ${path}. ${nearestLines(text, oldText)}`);
-    if (another) {
-      const lines = places.slice(0, 5).map(lineOf).join(', ');
-      throw new Error(`old_text occurs ${places.length} times in ${path}, at lines ${lines}. Include more of the lines around the one you mean.`);
-    }
-    const edited = text.slice(0, place.start) + place.replacement + text.slice(place.end);
-    if (edited === text) throw new Error('new_text is the same as old_text, so nothing changed.');
-    context.draft.write(path, edited);
-    return `Edited ${path} at line ${lineOf(place)}.`;
+    let line = 0;
+    await context.draft.edit(path, (text) => {
+      const place = onlyPlace(path, text, withUnixLineEnds(old_text), withUnixLineEnds(new_text));
+      line = lineOf(text, place);
+      return [place];
+    });
+    return `Edited ${path} at line ${line}.`;
   },
 });
 
-function exactPlaces(text: string, oldText: string, replacement: string): Place[] {
-  const places: Place[] = [];
+const lineOf = (text: string, { start }: Span) => text.slice(0, start).split('\n').length;
+
+function onlyPlace(path: string, text: string, oldText: string, newText: string): Span {
+  if (!oldText && text) throw new Error('old_text is empty. To add text, give a line next to the place as old_text, and repeat it in new_text.');
+  if (oldText && !text) throw new Error(`${path} is empty. To fill it, leave old_text empty.`);
+  const exact = exactPlaces(text, oldText, newText);
+  const places = exact.length ? exact : reindentedPlaces(text, oldText, newText);
+  const [place, another] = places;
+  if (!place) throw new Error(`old_text is not in ${path}. ${nearestLines(text, oldText)}`);
+  if (another) {
+    const lines = places.slice(0, 5).map((found) => lineOf(text, found)).join(', ');
+    throw new Error(`old_text occurs ${places.length} times in ${path}, at lines ${lines}. Include more of the lines around the one you mean.`);
+  }
+  if (text.slice(place.start, place.end) === place.replacement) throw new Error('new_text is the same as old_text, so nothing changed.');
+  return place;
+}
+
+function exactPlaces(text: string, oldText: string, replacement: string): Span[] {
+  const places: Span[] = [];
   for (let start = text.indexOf(oldText); start >= 0; start = oldText ? text.indexOf(oldText, start + 1) : -1) {
     places.push({ start, end: start + oldText.length, replacement });
   }
@@ -49,7 +50,7 @@ function exactPlaces(text: string, oldText: string, replacement: string): Place[
 const indentOf = (line: string) => /^[ \t]*/.exec(line)?.[0] ?? '';
 
 /** Whole lines that match but for the space around them. The replacement takes the file's indentation. */
-function reindentedPlaces(text: string, oldText: string, newText: string): Place[] {
+function reindentedPlaces(text: string, oldText: string, newText: string): Span[] {
   const withoutOuterBlanks = (block: string) => block.replace(/^\s*\n|\n\s*$/g, '');
   const oldLines = withoutOuterBlanks(oldText).split('\n');
   if (!oldText.trim()) return [];
@@ -60,9 +61,13 @@ function reindentedPlaces(text: string, oldText: string, newText: string): Place
     indents.sort((a, b) => b.written.length - a.written.length);
     const reindent = (line: string) => {
       const known = line.trim() ? indents.find(({ written }) => line.startsWith(written)) : undefined;
-      return known ? known.real + line.slice(known.written.length) : line;
+      const indented = known ? known.real + line.slice(known.written.length) : line;
+      // A line that was only given as context keeps its trailing spaces.
+      return realLines.find((real) => real.trimEnd() === indented) ?? indented;
     };
-    return { start, end: start + found.length, replacement: withoutOuterBlanks(newText).split('\n').map(reindent).join('\n') };
+    // Lines that are replaced by nothing take their line end with them.
+    const end = Math.min(start + found.length + (newText ? 0 : 1), text.length);
+    return { start, end, replacement: withoutOuterBlanks(newText).split('\n').map(reindent).join('\n') };
   });
 }
 

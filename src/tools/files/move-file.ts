@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { openPathToRemove } from '../paths';
+import { endsInSlash, openPathToRemove } from '../paths';
 import { defineTool } from '../tool';
 
 export const moveFile = defineTool({
@@ -12,7 +12,7 @@ export const moveFile = defineTool({
     const { draft } = context;
     const path = await openPathToRemove(written, context);
     const target = draft.workspace.resolve(new_path.trim());
-    const isFolder = /[/\\]\s*$/.test(new_path) || draft.workspace.kindOf(target) === 'folder';
+    const isFolder = endsInSlash(new_path) || draft.isFolder(target);
     const newPath = isFolder ? draft.workspace.resolve(posix.join(target, posix.basename(path))) : target;
     await draft.move(path, newPath);
     return `Moved ${path} to ${newPath}.`;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { textFiles, wholeWords } from '../../workspace/search';
+import { withUnixLineEnds } from '../../workspace/text';
 import { defineTool } from '../tool';
 import { filesUnder } from './path-filter';
 
@@ -10,7 +11,8 @@ export const replaceEverywhere = defineTool({
   access: 'write',
   async run({ old_text, new_text, path }, { draft, signal }) {
     if (old_text === new_text) throw new Error('new_text is the same as old_text, so nothing changed.');
-    const pattern = wholeWords(old_text);
+    const [pattern, replacement] = [wholeWords(withUnixLineEnds(old_text)), withUnixLineEnds(new_text)];
+    const spansIn = (text: string) => [...text.matchAll(pattern)].map(({ 0: found, index: start }) => ({ start, end: start + found.length, replacement }));
     // A layer of its own, so that a file which cannot be edited leaves all the others alone too.
     const layer = draft.layer();
     const changed: string[] = [];
@@ -18,7 +20,9 @@ export const replaceEverywhere = defineTool({
       for (const file of batch) {
         const count = file.text.match(pattern)?.length;
         if (!count) continue;
-        layer.write(file.path, file.text.replace(pattern, () => new_text));
+        await layer.edit(file.path, spansIn).catch((cause: Error) => {
+          throw new Error(`Nothing was replaced, because of ${file.path}. ${cause.message}`, { cause });
+        });
         changed.push(`${file.path} (${count})`);
       }
     }

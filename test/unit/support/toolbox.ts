@@ -1,0 +1,37 @@
+import assert from 'node:assert/strict';
+import { repairArguments } from '../../../src/tools/arguments';
+import { runTool, TOOLS } from '../../../src/tools/registry';
+import { Draft } from '../../../src/workspace/draft';
+import { type Editors, type Root, Workspace } from '../../../src/workspace/workspace';
+import { type Files, tempFolder } from './sandbox';
+
+interface ToolboxOptions {
+  editors?: Editors;
+  resultLimit?: number;
+  /** The user's answer to every question. */
+  allows?: boolean;
+}
+
+/** The tools over a change set, called the way the agent loop calls them. */
+export function toolsOver(roots: Root[], { editors, resultLimit = 10_000, allows = false }: ToolboxOptions = {}) {
+  const draft = new Draft(new Workspace(roots, editors));
+  const context = { draft, resultLimit, ask: async () => allows, signal: new AbortController().signal };
+  const call = (name: string, args: unknown) => runTool(TOOLS, name, repairArguments(args, TOOLS.find((tool) => tool.name === name)), context);
+  const expecting = (ok: boolean) => async (name: string, args: unknown = {}) => {
+    const result = await call(name, args);
+    assert.equal(result.ok, ok, `${name}(${JSON.stringify(args).slice(0, 200)}): ${result.text}`);
+    return result.text;
+  };
+  return { draft, context, call, succeeds: expecting(true), fails: expecting(false), pending: (path: string) => draft.read(path)?.toString() };
+}
+
+export function toolbox(files: Files = {}, options?: ToolboxOptions) {
+  const folder = tempFolder(files);
+  return { folder, ...toolsOver([{ name: 'project', folder }], options) };
+}
+
+/** Documents with unsaved typing, by absolute path. */
+export function fakeEditors(): Editors & { unsaved: Map<string, string> } {
+  const unsaved = new Map<string, string>();
+  return { unsaved, unsavedText: (path) => unsaved.get(path), replaceText: async (path, text) => void unsaved.set(path, text) };
+}
