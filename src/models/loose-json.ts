@@ -8,6 +8,18 @@ export function parseLooseJson(reply: string): unknown {
     const start = reply.search(/[{[]/);
     if (start < 0) throw new Error(`it is not JSON: ${JSON.stringify(reply.slice(0, 120))}`);
     const end = Math.max(reply.lastIndexOf('}'), reply.lastIndexOf(']'));
-    return JSON.parse(jsonrepair(reply.slice(start, end > start ? end + 1 : undefined)));
+    const bracketed = reply.slice(start, end + 1);
+    // A quote after the last bracket means that the bracket may lie in a string, and cutting there would lose the rest.
+    const isWhole = end > start && (!reply.includes('"', end) || isJson(bracketed));
+    return JSON.parse(jsonrepair(isWhole ? bracketed : reply.slice(start)));
+  }
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
   }
 }

@@ -10,7 +10,7 @@ export interface ScriptedReply {
   calls?: { name: string; arguments: unknown }[];
   doneReason?: string;
   /** Answers with this HTTP error. */
-  error?: { status: number; message: string };
+  error?: { status: number; message: string; asPlainText?: boolean };
   /** Sends whatever text there is, then stays silent. With no text, not even the headers come. */
   hang?: boolean;
   /** Closes the connection before the last line. */
@@ -24,11 +24,13 @@ export interface ScriptedModel {
   contextLength?: number;
   capabilities?: string[];
   remote_host?: string;
+  /** It is listed, but cannot be shown. */
+  isDamaged?: boolean;
 }
 
 export interface RecordedRequest {
   model: string;
-  messages: { role: string; content: string }[];
+  messages: { role: string; content: string; tool_calls?: { function: { name: string; arguments: unknown } }[] }[];
   tools?: { function: { name: string } }[];
   format?: object;
   think?: boolean;
@@ -51,6 +53,7 @@ export async function startScriptedOllama(script: Script, models: ScriptedModel[
 
     const model = models.find(({ name }) => name === body.model);
     if (!model) return send(404, { error: `model '${body.model}' not found` });
+    if (model.isDamaged) return send(500, { error: 'invalid file magic' });
     if (request.url === '/api/show') {
       const { capabilities = ['completion', 'tools', 'thinking'], parameters = 8e9, contextLength = 32_768, remote_host } = model;
       const model_info = { 'general.architecture': 'llama', 'general.parameter_count': parameters, 'llama.context_length': contextLength };
@@ -61,6 +64,7 @@ export async function startScriptedOllama(script: Script, models: ScriptedModel[
     const index = requests.push({ ...body, closed: once(response, 'close') }) - 1;
     const reply = typeof script === 'function' ? script(requests[index], index) : script[index];
     const error = reply ? reply.error : { status: 400, message: 'the script has run out' };
+    if (error?.asPlainText) return response.writeHead(error.status).end(error.message);
     if (error) return send(error.status, { error: error.message });
     stream(reply, response);
   });

@@ -54,7 +54,11 @@ export async function findModel(server: OllamaServer, wish: ModelWish, signal: A
   }
 
   const local = models.filter((model) => !isCloud(model.name, model));
-  const candidates = await Promise.all(local.map(async (model) => ({ model, shown: await show(model.name) })));
+  // One damaged model must not hide the others.
+  const outcomes = await Promise.allSettled(local.map(async (model) => ({ model, shown: await show(model.name) })));
+  signal.throwIfAborted();
+  const candidates = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));
+  if (!candidates.length && outcomes[0]?.status === 'rejected') throw outcomes[0].reason;
   const merits = ({ model, shown }: (typeof candidates)[number]) => {
     const fits = model.size <= memory;
     return [lastChosen && sameModel(model.name, lastChosen), fits, shown.capabilities.includes('tools'), fits ? model.size : -model.size];

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { type ChatModel, type ChatRequest, type DeltaSink, type Message, ModelError, type ModelInfo, type Reply } from '../chat-model';
 import { ReplyStream } from '../reply-stream';
 import { newCall } from '../text-calls';
-import { type OllamaServer, withClient } from './server';
+import { type OllamaServer, UNREADABLE_CALL, withClient } from './server';
 
 const KEEP_ALIVE = '30m';
 const ODDS_COUNT = 20;
@@ -37,7 +37,7 @@ export class OllamaModel implements ChatModel {
     try {
       return await this.stream(request, onDelta, signal);
     } catch (error) {
-      if (error instanceof ModelError && error.kind === 'bad-output' && request.tools) await this.unwedge(signal);
+      if (error instanceof ModelError && error.message.startsWith(UNREADABLE_CALL)) await this.unwedge(signal);
       throw error;
     }
   }
@@ -60,6 +60,8 @@ export class OllamaModel implements ChatModel {
         reply.usage = { tokensRead: prompt_eval_count, tokensWritten: eval_count };
       }
       stream.end();
+      // A server may close a call that the limit cut short, and half a file must never be written.
+      if (reply.cutOff) reply.calls.pop();
       return { ...reply, text: stream.text, thinking: stream.thinking };
     });
   }

@@ -1,8 +1,11 @@
+import { unescape } from 'node:querystring';
 import { Ollama } from 'ollama';
-import { Agent, fetch as undiciFetch } from 'undici';
+import { Agent, type Response, fetch as undiciFetch } from 'undici';
+import { z } from 'zod';
 import { ModelError } from '../chat-model';
 
 const DEFAULT_PORT = '11434';
+export const UNREADABLE_CALL = 'The model wrote a tool call that cannot be read';
 
 /** A slow model can be silent for many minutes. The global `fetch` gives up after five, and VS Code's cannot be told not to. */
 const patientAgent = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
@@ -26,7 +29,7 @@ export function ollamaServer(setting: string, remoteName?: string): OllamaServer
   }
   if (!hasScheme && !/:\d+(\/|$)/.test(authority)) url.port = DEFAULT_PORT;
   if (['0.0.0.0', '[::]'].includes(url.hostname)) url.hostname = '127.0.0.1';
-  const credentials = url.username && Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64');
+  const credentials = url.username && Buffer.from(unescape(`${url.username}:${url.password}`)).toString('base64');
   return {
     url: url.origin + url.pathname.replace(/(\/v1|\/api)?\/*$/, ''),
     headers: credentials ? { Authorization: `Basic ${credentials}` } : {},
@@ -41,7 +44,7 @@ export async function withClient<T>(server: OllamaServer, signal: AbortSignal, u
   const connection = new AbortController();
   const close = () => connection.abort();
   signal.addEventListener('abort', close);
-  const fetch = (url: string, init: object) => undiciFetch(url, { ...init, signal: connection.signal, dispatcher: patientAgent });
+  const fetch = (url: string, init: object) => undiciFetch(url, { ...init, signal: connection.signal, dispatcher: patientAgent }).then(requireSuccess);
   try {
     return await use(new Ollama({ host: server.url, headers: server.headers, fetch: fetch as unknown as typeof globalThis.fetch }));
   } catch (error) {
@@ -53,11 +56,19 @@ export async function withClient<T>(server: OllamaServer, signal: AbortSignal, u
   }
 }
 
+/** The client would do this too, but it logs to stdout when an error is not JSON, as a proxy's is. */
+async function requireSuccess(response: Response): Promise<Response> {
+  if (response.ok) return response;
+  const body = await response.clone().text();
+  const { data } = z.object({ error: z.string() }).safeParse(await response.json().catch(() => undefined));
+  throw Object.assign(new Error(data?.error ?? `${response.status} ${body.trim() || response.statusText}`), { status_code: response.status });
+}
+
 function explain(error: Error & { status_code?: number }, server: OllamaServer): ModelError {
   const { message, status_code: status } = error;
   if (message === 'fetch failed') return new ModelError('unreachable', unreachable(server));
   if (/context (length|size|window)|exceeds.*context/i.test(message)) return new ModelError('overflow', message);
-  if (/tool call|XML syntax/i.test(message)) return new ModelError('bad-output', `The model wrote a tool call that cannot be read (${message.slice(0, 200)}).`);
+  if (/tool call|XML syntax/i.test(message)) return new ModelError('bad-output', `${UNREADABLE_CALL} (${message.slice(0, 200)}).`);
   if (/did not receive done|^terminated$/i.test(message)) return new ModelError('passing', 'The reply broke off before its end.');
   if (/more system memory|out of memory/i.test(message)) {
     return new ModelError('refused', `Ollama said: ${message}. Choose a smaller model or a smaller window.`);
