@@ -16,6 +16,7 @@ export async function reviewChanges(run: Run, initial: Approval, signal: AbortSi
   let approval = initial;
   let allApplied = true;
   for (const change of run.state.changes.filter(awaitsReview)) {
+    if (signal.aborted) break;
     showDiff(run, change);
     const verdict = approval === 'ask' ? await askVerdict(change.path, signal) : undefined;
     if (verdict === 'a') approval = 'accept-all';

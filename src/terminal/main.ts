@@ -45,6 +45,7 @@ async function runGoal(options: Options, signal: AbortSignal): Promise<number> {
   const onEvent = (event: RunEvent) => (json ? printJson(event) : log(event, run.state));
   const run: Run = startRun({ goal, roots: [{ name: basename(workspace), folder: workspace }], settings, host, team, planOnly, onEvent });
   signal.addEventListener('abort', () => run.stop());
+  if (signal.aborted) run.stop();
   await run.finished;
 
   const { status, error, answer, agents, tasks } = run.state;

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { defaultSettings, MIN_CONTEXT, type RunSettings } from '../engine/settings';
+import { ollamaServer } from '../models/ollama/server';
 
 export const USAGE = `Usage: agent-team --goal TEXT [options]
        agent-team --apply RUN
@@ -74,6 +75,8 @@ export function parseOptions(args: string[]): Options {
   if (!statSync(workspace, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`--workspace: ${workspace} is not a folder.`);
   const toolMode = (['auto', 'native', 'constrained'] as const).find((mode) => mode === (values['tool-mode'] ?? defaultSettings.toolMode));
   if (!toolMode) throw new Error('--tool-mode takes auto, native or constrained.');
+  // A malformed address is bad usage, not a failed run.
+  if (values.host) ollamaServer(values.host);
 
   return {
     goal,
