@@ -1,0 +1,3 @@
+name: bookshop
+port: 3000
+currency: EUR
