@@ -26,7 +26,7 @@ Without a command, runs the goals and prints the report.
   --host URL       an Ollama to use; default a private one with the test model
   --model NAME     default ${TEST_MODEL}
   --cli FILE       the build of Agent Team to run; default dist/cli.js
-  --timeout N      seconds for one goal; default 120
+  --timeout N      seconds for one goal; default 180
   --rerun          run a peer again where it has a stored result
   --reveal         let prove say why a goal that is set aside is flawed`;
 
@@ -39,7 +39,7 @@ const FLAGS = {
   host: { type: 'string' },
   model: { type: 'string', default: TEST_MODEL },
   cli: { type: 'string', default: path.join(projectRoot, 'dist/cli.js') },
-  timeout: { type: 'string', default: '120' },
+  timeout: { type: 'string', default: '180' },
   rerun: { type: 'boolean', default: false },
   reveal: { type: 'boolean', default: false },
   help: { type: 'boolean', short: 'h', default: false },

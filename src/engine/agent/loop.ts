@@ -1,22 +1,19 @@
-import { createHash } from 'node:crypto';
-import { type Message, ModelError } from '../../models/chat-model';
-import { repairArguments } from '../../tools/arguments';
-import { runTool, toolsNamed } from '../../tools/registry';
+import { ModelError } from '../../models/chat-model';
+import { toolsNamed } from '../../tools/registry';
 import type { RunContext } from '../context';
 import { toolModeFor } from '../model/choice';
 import { requester } from '../model/requests';
-import { CHARACTERS_PER_TOKEN } from '../model/tokens';
 import type { Assignment } from './brief';
+import { runCalls } from './calls';
 import { findProblems, type Problem } from './checks';
 import { constrainedSteps } from './constrained/steps';
+import type { Conversation } from './conversation';
 import { nativeInstructions, nativeSteps } from './native';
 import { type Feedback, type NextStep, openConversation, type Step, type Worker } from './worker';
-import type { Conversation } from './conversation';
 
 const MAX_SEND_BACKS = 2;
 /** Unusable replies in a row after which `auto` gives up on native calls. */
 const NATIVE_FAILURES = 3;
-const RESULT_SHARE_OF_WINDOW = 0.2;
 
 export interface TaskResult {
   status: 'done' | 'failed';
@@ -84,33 +81,6 @@ async function stepOrReason(nextStep: NextStep, feedback: Feedback, conversation
     conversation.tighten();
     return stepOrReason(nextStep, feedback, conversation, tightenings + 1);
   }
-}
-
-async function runCalls(worker: Worker, step: Step & { kind: 'calls' }, conversation: Conversation, seenResults: Set<string>) {
-  const { task, tools, draft, model } = worker;
-  const { ask, signal, emit } = worker.context;
-  const resultLimit = Math.floor(model.window * RESULT_SHARE_OF_WINDOW * CHARACTERS_PER_TOKEN);
-  const outcome = { progressed: false, setback: '' };
-  const calls = [];
-  const results: Message[] = [];
-
-  for (const written of step.calls) {
-    const tool = tools.find(({ name }) => name === written.name);
-    const call = { ...written, args: repairArguments(written.args, tool) };
-    emit({ type: 'tool-called', taskId: task.id, name: call.name, args: call.args });
-    const { ok, text } = await runTool(tools, call.name, call.args, { draft, resultLimit, ask, signal });
-    emit({ type: 'tool-returned', taskId: task.id, ok, text });
-
-    // Different writes report the same words, so their arguments are part of their result.
-    const fingerprint = createHash('sha1').update(JSON.stringify([text, tool?.access === 'write' ? call.args : call.args.path])).digest('hex');
-    if (ok && !seenResults.has(fingerprint)) outcome.progressed = true;
-    else outcome.setback = ok ? `It kept repeating ${call.name}.` : text;
-    seenResults.add(fingerprint);
-    calls.push(call);
-    results.push({ role: 'tool', content: text, call });
-  }
-  conversation.add({ role: 'assistant', content: step.text, thinking: step.thinking, calls }, ...results);
-  return outcome;
 }
 
 function sendBack(problems: Problem[]): string {

@@ -31,7 +31,7 @@ export function nativeSteps({ tools, askModel, context, model }: Worker, convers
     if (reply.cutOff) return { kind: 'unusable', reason: 'Your reply was cut off for length, and nothing was written. Work in smaller edits.' };
     const written = tools.length ? callsInText(text, names) : [];
     if (written.length) return { kind: 'calls', calls: written, text: '', thinking };
-    if (text.trim() && !text.includes('<tool_call>')) return { kind: 'finish', text };
+    if (text.trim() && !/^\s*<tool_call>/m.test(text)) return { kind: 'finish', text };
     const choice = tools.length ? `Call one of ${names.join(', ')}, or give` : 'Give';
     return { kind: 'unusable', reason: `Your reply was empty, or its call could not be read. ${choice} your final answer.` };
   };

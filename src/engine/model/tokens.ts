@@ -7,7 +7,7 @@ const TOKENS_FOR_TOOL_INSTRUCTIONS = 100;
 
 /** Ollama cannot count tokens for us, so this errs high: each digit and sign is a token, and other scripts cost by the byte. */
 export function estimateTokens(text: string): number {
-  const pieces = text.match(/ ?[A-Za-z]{1,6}|\s{1,8}|[^]/g)?.length ?? 0;
+  const pieces = text.match(/ ?[A-Za-z]{1,6}|"[:,]\{?"|\s{1,8}|[^]/g)?.length ?? 0;
   return Math.ceil(Math.max(pieces + (Buffer.byteLength(text) - text.length) / 2, text.length / 3.5));
 }
 

@@ -1,16 +1,22 @@
 import { distance } from 'fastest-levenshtein';
 import { stemmer } from 'stemmer';
-import { eng as stopWords } from 'stopword';
+import { deu, eng, fra, ita, nld, pol, por, spa } from 'stopword';
 
 const MAX_TERMS = 60;
-const STOP_WORDS = new Set(stopWords);
+const STOP_WORDS = new Set(eng);
 
 export const folded = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 
 /** `parseHTTPReply2` and `parse_http_reply_2` both give parse, http, reply and 2. */
 export const wordsOf = (text: string): string[] => (text.normalize().match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+|\d+/gu) ?? []).map(folded);
 
-export const stemsOf = (text: string): string[] => wordsOf(text).map(stemmer);
+/** Whether `text` is in another script, or has more of another language's common words than of English ones. */
+export function isForeign(text: string): boolean {
+  const words = text.replace(/"[^"]*"|\S+[._/]\w\S*/g, ' ').toLowerCase().match(/\p{L}+/gu) ?? [];
+  const count = (common: string[]) => words.filter((word) => common.includes(word)).length;
+  const inOtherScript = words.filter((word) => /\P{Script=Latin}/u.test(word)).length;
+  return Math.max(inOtherScript * 2, ...[deu, fra, ita, nld, pol, por, spa].map(count)) > count(eng) + 1;
+}
 
 /** Equal but for a slip of the hand, which a short word has no room for. */
 export function isNear(a: string, b: string): boolean {

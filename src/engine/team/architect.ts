@@ -3,7 +3,7 @@ import type { RunContext } from '../context';
 import { toolModeFor } from '../model/choice';
 import { requester } from '../model/requests';
 import { Survey } from '../survey/survey';
-import type { Team } from './blueprint';
+import { ImpossibleGoal, InvalidTeam, type Team } from './blueprint';
 import { preflight } from './preflight';
 import { STEP_EXAMPLES } from './steps/examples';
 import { planInSteps } from './steps/plan';
@@ -16,5 +16,9 @@ export async function designTeam(context: RunContext, model: ChatModel): Promise
   const survey = await Survey.take(goal, changeSet, signal);
   const askModel = requester(model, context);
   if (toolModeFor(model.info, settings) === 'native') return { team: await planWhole(survey, askModel, model.info, emit), prefix: [] };
-  return { team: preflight(await planInSteps(survey, askModel), changeSet.workspace), prefix: STEP_EXAMPLES };
+  try {
+    return { team: preflight(await planInSteps(survey, askModel), changeSet.workspace), prefix: STEP_EXAMPLES };
+  } catch (error) {
+    throw error instanceof InvalidTeam ? new ImpossibleGoal(error.message) : error;
+  }
 }

@@ -1,5 +1,6 @@
 import { splitLines } from '../../../workspace/text';
 import type { Section } from '../../survey/excerpts';
+import { wordsOf } from '../../survey/words';
 import { allBlocks, type Block, outline } from '../../syntax/outline';
 import { isMentioned } from '../checks';
 
@@ -41,7 +42,7 @@ export async function splice(path: string, original: string, section: Section, r
   if (!before.members.length || !after.members.length) return placed(rewritten);
 
   const offered = asMembersIfMeant(before.members, after.members.filter((piece) => !isRepeat(piece)));
-  return placed(before.head + joined(merge(before.members, offered, request)) + before.tail);
+  return placed(before.head + joined(withExports(before.members, merge(before.members, offered, request), request)) + before.tail);
 }
 
 /** The outermost blocks that lie within `section`, and the lines before and after them. */
@@ -81,7 +82,29 @@ function asMembersIfMeant(old: Piece[], offered: Piece[]): Piece[] {
   return [{ ...owner, inside: { ...inside, members } }, ...offered.filter((piece) => !methods.includes(piece))];
 }
 
-function merge(old: Piece[], offered: Piece[], request: string): Piece[] {
+/** A new function that the request names joins the list of a CommonJS module's exports. */
+function withExports(old: Piece[], merged: Piece[], request: string): Piece[] {
+  const added = merged.flatMap(({ name }) => (name && /^\w+$/.test(name) && isMentioned(name, request) && !old.some((own) => own.name === name) ? name : []));
+  return merged.map((piece) => {
+    const missing = piece.name === 'module.exports' ? added.filter((name) => !isMentioned(name, piece.text)) : [];
+    return { ...piece, text: missing.length ? piece.text.replace(/(?<=\w),?(?=\s*\};?\s*$)/, `, ${missing.join(', ')}$&`) : piece.text };
+  });
+}
+
+/** A function under a name that nobody asked for, with the very signature of one that the reply lacks, is that one renamed. */
+function withOldNames(old: Piece[], offered: Piece[], request: string): Piece[] {
+  const signature = ({ text, name = '' }: Piece) => text.split('\n')[0]?.replace(name, '');
+  const sharesWord = (a: Piece, b: Piece) => wordsOf(a.name ?? '').every((word) => a.name !== b.name && b.name?.toLowerCase().includes(word));
+  return offered.map((offer) => {
+    const { name } = offer;
+    if (!name || isMentioned(name, request) || old.some((own) => own.name === name)) return offer;
+    const own = old.find((piece) => piece.name && signature(piece) === signature(offer) && sharesWord(piece, offer) && !offered.some((other) => other.name === piece.name));
+    return own?.name ? { ...offer, name: own.name, text: offer.text.replaceAll(name, own.name) } : offer;
+  });
+}
+
+function merge(old: Piece[], written: Piece[], request: string): Piece[] {
+  const offered = withOldNames(old, written, request);
   const pairs = pairUp(old, offered);
   const counterpart = new Map([...pairs].map(([offer, own]) => [own, offer]));
   // A reply that copies something unchanged is a whole rewrite, in which leaving a thing out can be meant.

@@ -3,17 +3,22 @@ import { RETRY_TEMPERATURE } from '../../model/requests';
 import { estimateTokens } from '../../model/tokens';
 import { matchingSections, type Section } from '../../survey/excerpts';
 import { Query } from '../../survey/words';
+import { definedNames, outline } from '../../syntax/outline';
+import { grammarOf } from '../../syntax/parser';
 import { fenced } from '../../fence';
 import type { Worker } from '../worker';
 import { askForText } from './plain-text';
 import { narrowPrompt } from './prompt';
 import { splice } from './splice';
 
-/** A shorter file is rewritten whole. Of a longer one, only the part that matters is, since each token written takes time. */
-const WHOLE_FILE_CHARACTERS = 700;
+/** Each token written takes as long as four read, so only the shortest source files are rewritten whole. */
+const REWRITTEN_CHARACTERS = 250;
+/** Of a longer file, only the part that matches the goal best is shown. */
+const SHOWN_CODE_CHARACTERS = 1500;
+const SHOWN_TEXT_CHARACTERS = 1000;
 const SECTION_CHARACTERS = 2000;
 const NEW_FILE_TOKENS = 1500;
-const ROOM_TO_GROW_TOKENS = 500;
+const ROOM_TO_GROW_TOKENS = 400;
 
 export interface Retry {
   count: number;
@@ -31,26 +36,29 @@ export async function composeFile(worker: Worker, path: string, retry?: Retry): 
   return text?.trim() ? text : undefined;
 }
 
-/** The whole new text of an existing file, of which the model rewrites one section. */
+/** The whole new text of an existing file, of which the model writes as little as it can. */
 export async function reviseFile(worker: Worker, path: string, original: string, retry?: Retry): Promise<string | undefined> {
   const { task, context } = worker;
+  const request = `${context.goal}\n${task.description}`;
   const lines = splitLines(original);
-  const section = await sectionToRewrite(path, original, new Query(context.goal));
+  const section = await sectionToShow(path, original, new Query(request.replaceAll(path, '')));
   const old = lines.slice(section.start, section.end).join('');
-  const isWhole = old === original;
-  const messages = await narrowPrompt(worker, otherInputs(worker, path), {
-    shown: `${isWhole ? path : `Part of ${path}`}:\n${fenced(path, old)}`,
-    instruction: `Rewrite ${isWhole ? path : 'this part'} with the change that the user needs. Keep the rest as it is.${afterFailure(retry)}`,
-  });
+  const title = old === original ? path : `Part of ${path}`;
+  // Definitions can be merged back by name, so the unchanged ones need not be copied.
+  const inPart = !retry && old.length > REWRITTEN_CHARACTERS && definedNames((await outline(path, old)) ?? []).length > 1;
+  const instruction = inPart
+    ? 'Write only the function that must be added or changed for this.'
+    : `Rewrite ${old === original ? path : 'this part'} with the change that the user needs. Keep the rest as it is.`;
+  const messages = await narrowPrompt(worker, otherInputs(worker, path), { shown: `${title}:\n${fenced(path, old)}`, instruction: instruction + afterFailure(retry) });
   const maxTokens = estimateTokens(old) + ROOM_TO_GROW_TOKENS;
   const reply = await askForText(worker, { messages, path, old, maxTokens, temperature: retry ? RETRY_TEMPERATURE : 0 });
-  return reply?.trim() ? splice(path, original, section, reply, `${context.goal}\n${task.description}`) : undefined;
+  return reply?.trim() ? splice(path, original, section, reply, request) : undefined;
 }
 
-async function sectionToRewrite(path: string, text: string, query: Query): Promise<Section> {
+async function sectionToShow(path: string, text: string, query: Query): Promise<Section> {
   const lineCount = splitLines(text).length;
   const whole = { start: 0, end: lineCount };
-  if (text.length <= WHOLE_FILE_CHARACTERS) return whole;
-  const [best] = await matchingSections(path, text, query, SECTION_CHARACTERS);
+  if (text.length <= (grammarOf(path) ? SHOWN_CODE_CHARACTERS : SHOWN_TEXT_CHARACTERS)) return whole;
+  const [best] = await matchingSections(path, text, query, grammarOf(path) ? SECTION_CHARACTERS : SHOWN_TEXT_CHARACTERS);
   return best ?? (text.length <= SECTION_CHARACTERS ? whole : { start: Math.max(0, lineCount - 10), end: lineCount });
 }

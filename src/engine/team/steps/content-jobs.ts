@@ -1,12 +1,14 @@
 import { posix } from 'node:path';
+import { wholeWords } from '../../../workspace/search';
 import { languageOf } from '../../fence';
 import { isFileName } from '../../survey/mentions';
-import { closeToBest } from '../../survey/ranking';
+import { closeToBest, isLiteralTerm } from '../../survey/ranking';
 import type { RankedFile } from '../../survey/survey';
 import { wordsOf } from '../../survey/words';
 import { grammarOf } from '../../syntax/parser';
 import { ImpossibleGoal } from '../blueprint';
 import type { Job } from './job';
+import { editOdds } from './questions';
 import { LARGEST_GROUP, type Request } from './request';
 
 const MAX_RANKED_INPUTS = 3;
@@ -22,7 +24,11 @@ async function sources(request: Request, ranked: RankedFile[]): Promise<string[]
 }
 
 export async function answerJob(request: Request): Promise<Job[]> {
-  const inputs = await sources(request, await request.rankedInAnyLanguage());
+  const [missing] = request.newNames;
+  if (missing && request.mentions.length === 1 && !request.misspeltFiles.length && !(await request.survey.filesWith(wholeWords(missing))).length && /^[^A-Z]|\//.test(missing)) {
+    throw new ImpossibleGoal(`there is no file ${missing} in the workspace.`);
+  }
+  const inputs = await sources(request, await request.ranked());
   if (inputs.length) return [{ kind: 'answer', inputs }];
   const depth = (path: string) => (/^readme/i.test(path) ? 0 : path.split('/').length);
   return [{ kind: 'answer', inputs: request.survey.paths.files.toSorted((a, b) => depth(a) - depth(b)).slice(0, LARGEST_GROUP) }];
@@ -36,13 +42,17 @@ export async function createJobs(request: Request): Promise<Job[] | undefined> {
   if (source && posix.extname(said) && newNames.length === 1 && wordsOf(request.text).includes(posix.extname(said).slice(1))) {
     throw new ImpossibleGoal(`there is no file ${source} in the workspace.`);
   }
+  // A name that the model made up counts for less than an existing file that the user named as the place for the work.
+  const named = await request.namedFiles();
+  const odds = await request.ask.verbOdds();
+  if (!newNames.length && named.length && odds.create < editOdds(odds) * 1.5) return undefined;
   // A dot file is often only mentioned, as in a list of what to ignore.
   const written = newNames.filter((name) => !name.startsWith('.') || name === said);
   const names = written.length ? written : inventedPath(request, said);
   if (!names.length || names.some((name) => draft.exists(draft.workspace.resolve(name)) || paths.lookUp(name).kind === 'file')) return undefined;
 
   // A file that merely shares a word with the goal is no material for a new one.
-  const ranked = (await request.ranked()).filter(({ hits }) => hits.name.length + hits.defined.length > 0 || hits.text.length > 2);
+  const ranked = (await request.ranked()).filter(({ hits }) => hits.name.length > 0 || hits.defined.some(isLiteralTerm) || (!grammarOf(names[0] ?? '') && hits.text.length > 1));
   const inputs = await sources(request, ranked);
   return names.map((path) => ({ kind: 'create', path, inputs }));
 }

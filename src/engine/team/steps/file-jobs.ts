@@ -7,7 +7,7 @@ import { outline } from '../../syntax/outline';
 import { extensionOf, grammarOf } from '../../syntax/parser';
 import { ImpossibleGoal } from '../blueprint';
 import type { Job } from './job';
-import { SURE } from './questions';
+import { editOdds, SURE } from './questions';
 import type { Request } from './request';
 
 /** The files whose names or folders share most words with `text`. */
@@ -37,7 +37,7 @@ export async function deleteJob(request: Request): Promise<Job[] | undefined> {
   const [only, another] = called;
   const query = new Query(object);
   // Without a path, nothing goes unless both the goal and the model single it out by name.
-  if (only && !another && (object.includes('*') || query.termsInName(posix.basename(only)).length >= query.terms.length - 1)) return [{ kind: 'delete', paths: called }];
+  if (only && !another && odds.delete > editOdds(odds) * 0.8 && (object.includes('*') || query.termsInName(posix.basename(only)).length >= query.terms.length - 1)) return [{ kind: 'delete', paths: called }];
   const folder = paths.lookUp(object);
   if (folder.kind === 'folder' && request.text.includes(folder.written.replace(/\/$/, ''))) return [{ kind: 'delete', paths: folder.files }];
   if (odds.delete > SURE && !(await request.ranked()).length) throw new ImpossibleGoal(`there is no ${request.newNames[0] ?? object} in the workspace.`);
@@ -53,12 +53,12 @@ export async function moveJobs(request: Request): Promise<Job[] | undefined> {
   if (file && !otherFile && newName && extensionOf(newName) === extensionOf(file)) {
     const namesOnlyFiles = (await ask.fromTo(odds.move > odds.rename ? 'move' : 'rename')).every((words) => !words || hasExtension(words) || words.endsWith('/'));
     const newPath = newName.includes('/') ? newName : posix.join(posix.dirname(file), newName);
-    return namesOnlyFiles && odds.rename + odds.move > odds.create ? moving(request, named, newPath) : undefined;
+    return namesOnlyFiles && odds.rename + odds.move > Math.max(odds.create, odds.change / 2) ? moving(request, named, newPath) : undefined;
   }
   if (odds.move < odds.rename || odds.move < 0.2) return undefined;
 
   const [from = '', to = ''] = await ask.fromTo('move');
-  if (!to || hasExtension(to.split(' ')[0] ?? '') || (named.length && !survey.paths.mentionsIn(from).length)) return undefined;
+  if (!to || hasExtension(to.split(' ')[0] ?? '') || (named.length && from && !survey.paths.mentionsIn(from).length)) return undefined;
   const folder = to.split(' ')[0]?.replace(/^\/|\/$/g, '') ?? '';
   const matching = request.mentions.filter(({ kind }) => kind === 'pattern').flatMap(({ files }) => files);
   const files = named.length ? named : matching.length ? matching : filesCalled(text.replace(folder, ' '), survey.paths.files);

@@ -4,7 +4,7 @@ import type { Blueprint } from '../blueprint';
 export type Job =
   | { kind: 'answer'; inputs: string[] }
   | { kind: 'create'; path: string; inputs: string[] }
-  | { kind: 'edit'; path: string; inputs: string[] }
+  | { kind: 'edit'; path: string; inputs: string[]; verb: 'fix' | 'change' | 'add' }
   | { kind: 'replace'; paths: string[]; old_text: string; new_text: string }
   | { kind: 'move'; moves: { path: string; new_path: string }[] }
   | { kind: 'delete'; paths: string[] };
@@ -19,6 +19,8 @@ const WRITER = agent('Writer', 'Write complete files', 'You are exact', 'read_fi
 const EDITOR = agent('Editor', 'Change only what is asked', 'You are careful', 'read_file', 'write_file', 'edit_file', 'replace_everywhere');
 const ORGANISER = agent('Organiser', 'Put files where they belong', 'You are tidy', 'move_file', 'delete_file');
 
+const EDIT_TITLES = { fix: 'Fix', change: 'Change', add: 'Add to' };
+
 const listed = (paths: string[]) => (paths.length > 3 ? `${paths.length} files` : paths.join(', '));
 
 function assignment(job: Job) {
@@ -28,7 +30,7 @@ function assignment(job: Job) {
     case 'create':
       return { agent: WRITER, description: `Write ${job.path}`, expected_output: 'The new file', input_files: job.inputs, output_files: [job.path] };
     case 'edit':
-      return { agent: EDITOR, description: `Edit ${job.path}`, expected_output: 'The changed file', input_files: job.inputs, output_files: [job.path] };
+      return { agent: EDITOR, description: `${EDIT_TITLES[job.verb]} ${job.path}`, expected_output: 'The changed file', input_files: job.inputs, output_files: [job.path] };
     case 'replace': {
       const { paths, old_text, new_text } = job;
       const description = `Replace ${old_text} with ${new_text} in ${listed(paths)}`;
@@ -53,7 +55,7 @@ export function blueprintFor(jobs: PlannedJob[]): Blueprint {
       delete_files: [],
       moves: [],
       ...files,
-      description: part ? `${description}: ${part}` : description,
+      description: part ? `${description} (${part})` : description,
       assigned_agent_role: agent.role,
     })),
   };

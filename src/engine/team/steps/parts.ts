@@ -44,5 +44,6 @@ async function standsAlone(clause: Request, isJoined: boolean, before: Request, 
   const namesOtherFile = newPaths.some((path) => !oldPaths.includes(path));
   if (namesOtherFile && oldPaths.length) return !whole.lists(before.mentions.at(-1)?.written ?? '', clause.mentions[0]?.written ?? '');
   if (!isJoined || wordCount(before) < FEWEST_WORDS || wordCount(clause) < (namesOtherFile ? 2 : FEWEST_WORDS)) return false;
-  return namesOtherFile || (await whole.ask.extent()).twoActions >= SECOND_ACTION_ODDS;
+  const isQuestion = clause.text.endsWith('?');
+  return namesOtherFile || isQuestion || (await whole.ask.extent()).twoActions >= SECOND_ACTION_ODDS;
 }

@@ -1,26 +1,36 @@
 import type { AskModel } from '../../model/requests';
 import type { Survey } from '../../survey/survey';
+import { isForeign } from '../../survey/words';
 import { type Blueprint, ImpossibleGoal } from '../blueprint';
 import { answerJob, createJobs } from './content-jobs';
 import { editJobs } from './edit-jobs';
 import { blueprintFor, type Job, type PlannedJob } from './job';
 import { deleteJob, moveJobs } from './file-jobs';
 import { splitGoal } from './parts';
-import { editOdds, likeliest } from './questions';
-import { replaceJob } from './replace-job';
+import { editOdds, likeliest, Questions } from './questions';
+import { replaceJob, swapsOneName } from './replace-job';
 import { Request } from './request';
 
 /** Of a clause, the model must be this sure. Otherwise it is only a detail of the goal. */
 const CLAUSE_ODDS = 0.4;
 
+
 /** Builds a blueprint from a small model's answers to narrow questions. The model says what is meant; the survey, what is possible. */
 export async function planInSteps(survey: Survey, askModel: AskModel): Promise<Blueprint> {
-  const whole = new Request(survey.goal, survey, askModel);
+  const english = isForeign(survey.goal) ? await new Questions(askModel, survey.goal).translation() : undefined;
+  const whole = new Request(survey.goal, survey, askModel, english || undefined);
+  return blueprintFor((await planJobs(whole)).map((job) => ({ ...job, part: job.part ?? whole.english })));
+}
+
+async function planJobs(whole: Request): Promise<PlannedJob[]> {
   const odds = await whole.ask.verbOdds();
   const isOneQuestion = odds.answer > 0.5 && !whole.newNames.length && !/[.!]\s/.test(whole.text);
   const parts = isOneQuestion ? [whole] : await splitGoal(whole);
   const jobs = parts.length > 1 ? await jobsForParts(parts) : [];
-  return blueprintFor(jobs.length > 1 ? jobs : await jobsFor(whole));
+  const [first, second] = jobs;
+  if (second) return jobs;
+  const isSettled = first && first.kind !== 'answer' && (first.kind !== 'edit' || first.inputs.length > 0);
+  return isSettled ? [{ ...first, part: undefined }] : jobsFor(whole);
 }
 
 async function jobsForParts(parts: Request[]): Promise<PlannedJob[]> {
@@ -31,7 +41,9 @@ async function jobsForParts(parts: Request[]): Promise<PlannedJob[]> {
       if (error instanceof ImpossibleGoal && !part.mentions.length) return [];
       throw error;
     });
-    const kept = await Promise.all(found.map((job) => isAskedFor(job, part)));
+    // What follows a move, a rename or a new file mostly describes it, unless it speaks of a file of its own.
+    const isDetail = async (job: Job) => job.kind === 'edit' && jobs.some(({ kind }) => kind !== 'edit' && kind !== 'answer' && kind !== 'delete') && !(await part.isAbout(job.path));
+    const kept = await Promise.all(found.map(async (job) => !(await isDetail(job)) && isAskedFor(job, part)));
     if (!kept.includes(true)) toRead.push(...(await part.namedFiles()));
     for (const job of found.filter((_, index) => kept[index])) {
       const same = jobs.find((other) => ('path' in job ? 'path' in other && other.path === job.path : job.kind === 'answer' && other.kind === 'answer'));
@@ -52,8 +64,10 @@ async function isAskedFor(job: Job, part: Request): Promise<boolean> {
       return part.newNames.length > 0 || odds.create >= CLAUSE_ODDS;
     case 'edit': {
       const hits = (await part.ranked()).find(({ path }) => path === job.path)?.hits;
-      const isAboutIt = (await part.namedFiles()).includes(job.path) || (hits && hits.name.length + hits.defined.length + hits.text.length > 0);
-      return Boolean(isAboutIt) && editOdds(odds) + odds.move >= CLAUSE_ODDS;
+      const isAboutIt = (await part.namedFiles()).includes(job.path) || (hits && hits.name.length + hits.text.length > 0);
+      // The model often repeats the clause's own verb, so the odds of ours count only against each other.
+      const known = Object.values(odds).reduce((sum, share) => sum + share, 0);
+      return Boolean(isAboutIt) && editOdds(odds) + odds.move >= known / 2;
     }
     default:
       return true;
@@ -66,11 +80,11 @@ async function jobsFor(request: Request): Promise<Job[]> {
   // The rarer actions are weighted up, since the model underrates them and each has facts to pass first.
   const likelihoods = {
     edit: editOdds(odds),
-    create: odds.create * (request.newNames.length ? 8 : 1.6),
-    answer: (odds.answer + odds.read) * 1.3,
-    rename: (odds.rename + odds.move) * 4,
+    create: odds.create * (request.newNames.length ? (odds.answer > 2 * odds.create ? 1 : 8) : 1.6),
+    answer: (odds.answer + odds.read) * (/^[^.!]*(\.\w[^.!]*)*\?$/.test(request.text) ? 1.5 : 1),
+    rename: (odds.rename + odds.move) * ((await swapsOneName(request)) ? 10 : 4),
     delete: odds.delete * 2.5,
-    refuse: odds.refuse * 2,
+    refuse: odds.refuse * ((await request.namedFiles()).length ? 0.5 : 2),
   };
   const attempts: Record<keyof typeof likelihoods, () => Promise<Job[] | undefined>> = {
     edit: () => editJobs(request),

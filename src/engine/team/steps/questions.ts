@@ -30,7 +30,7 @@ export const likeliest = <Key extends string>(odds: Record<Key, number>): Key[] 
 
 export const editOdds = ({ fix, change, add }: VerbOdds): number => fix + change + add;
 
-export const editVerb = ({ fix, change, add }: VerbOdds): Verb => likeliest({ fix, change, add })[0] ?? 'change';
+export const editVerb = ({ fix, change, add }: VerbOdds) => likeliest({ fix, change, add })[0] ?? 'change';
 
 const oddsOf = ({ odds }: Reply, words: string[]) => odds.reduce((sum, { token, probability }) => sum + (words.includes(token.trim()) ? probability : 0), 0);
 
@@ -60,13 +60,12 @@ export class Questions {
   /** How likely it is that an edit is to many files, and that a second action follows it. */
   async extent(): Promise<{ manyFiles: number; twoActions: number }> {
     const reply = await this.continueLine(` ${editVerb(await this.verbOdds())}`, 1);
-    const total = oddsOf(reply, ['one', 'all', ',']) || 1;
-    return { manyFiles: oddsOf(reply, ['all']) / total, twoActions: oddsOf(reply, [',']) / total };
+    return { manyFiles: oddsOf(reply, ['all']) / (oddsOf(reply, ['one', 'all', ',']) || 1), twoActions: oddsOf(reply, [',']) };
   }
 
   /** What is to be renamed or moved, and to what. Either may be missing. */
   async fromTo(verb: 'rename' | 'move'): Promise<string[]> {
-    return (await this.objectOf(verb)).split(' to ').map((words) => words.trim().replace(/^["'`]|["'`.]$|\(\)$/g, ''));
+    return (await this.objectOf(verb)).split(/(?:^| )to /).map((words) => words.trim().replace(/^["'`]|["'`.]$|\(\)$/g, ''));
   }
 
   /** What the model writes after these words: a file's name or a pattern. */
@@ -79,7 +78,7 @@ export class Questions {
   async translation(): Promise<string> {
     const content = `Translate into English: ${this.line}`;
     const messages = [...STEP_EXAMPLES, { role: 'user' as const, content }];
-    return (await this.askModel({ messages, prefill: 'In English: "', stop: ['\n', '"'], temperature: 0, maxTokens: 40 })).text;
+    return (await this.askModel({ messages, prefill: 'In English, it says:', stop: ['\n'], temperature: 0, maxTokens: 80 })).text.trim();
   }
 
   /** One of `choices`, under a grammar that allows nothing else. */

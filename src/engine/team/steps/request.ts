@@ -20,8 +20,10 @@ export class Request {
     readonly text: string,
     readonly survey: Survey,
     private readonly askModel: AskModel,
+    /** The text in English, if it is in another language. The model understands that far better, and so does the ranking. */
+    readonly english?: string,
   ) {
-    this.ask = new Questions(askModel, text);
+    this.ask = new Questions(askModel, english ?? text);
     this.mentions = survey.paths.mentionsIn(text);
   }
 
@@ -38,6 +40,12 @@ export class Request {
   lists(first: string, second: string): boolean {
     const start = this.text.indexOf(first) + first.length;
     return this.text.indexOf(second, start) >= 0 && BETWEEN_LIST_ITEMS.test(this.text.slice(start, this.text.indexOf(second, start)));
+  }
+
+  /** Whether it names the file, or has more than a chance word in common with it. */
+  async isAbout(path: string): Promise<boolean> {
+    const hits = (await this.ranked()).find((file) => file.path === path)?.hits;
+    return (await this.namedFiles()).includes(path) || Boolean(hits && (hits.name.length || hits.defined.length > 1 || hits.text.length > 1));
   }
 
   get misspeltFiles(): string[] {
@@ -69,12 +77,8 @@ export class Request {
   }
 
   ranked(): Promise<RankedFile[]> {
-    return (this.ranking ??= this.survey.rankFiles(this.text));
-  }
-
-  /** The same, with a second try in English if nothing matches. */
-  async rankedInAnyLanguage(): Promise<RankedFile[]> {
-    if (!(await this.ranked()).length && this.survey.paths.files.length) this.ranking = this.survey.rankFiles(await this.ask.translation());
-    return this.ranked();
+    // A new file's extension says nothing about which files it is made from.
+    const subject = this.newNames.reduce((rest, name) => rest.replaceAll(name, posix.parse(name).name), `${this.text} ${this.english ?? ''}`);
+    return (this.ranking ??= this.survey.rankFiles(subject));
   }
 }

@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import type { Message, ToolCall } from '../../models/chat-model';
+import { repairArguments } from '../../tools/arguments';
+import { runTool, type ToolResult } from '../../tools/registry';
+import { CHARACTERS_PER_TOKEN, estimateTokens } from '../model/tokens';
+import type { Conversation } from './conversation';
+import type { Step, Worker } from './worker';
+
+const RESULT_SHARE_OF_WINDOW = 0.2;
+/** The results of more reads than this could not all be shown. */
+const MAX_READS_PER_TURN = 12;
+
+type RepairedCall = ToolCall & { args: Record<string, unknown> };
+
+/** Runs one turn's calls, and adds them and their results to the conversation. `seenResults` is the task's memory of what is not new. */
+export async function runCalls(worker: Worker, step: Step & { kind: 'calls' }, conversation: Conversation, seenResults: Set<string>) {
+  const { task, tools, context } = worker;
+  const outcome = { progressed: false, setback: '' };
+  const calls = new Map<string, RepairedCall>();
+  const results: Message[] = [];
+  let reads = 0;
+
+  for (const written of step.calls) {
+    const tool = tools.find(({ name }) => name === written.name);
+    const call = { ...written, args: repairArguments(written.args, tool) };
+    const key = JSON.stringify([call.name, call.args]);
+    const writes = tool?.access === 'write';
+    if (calls.has(key) || (!writes && ++reads > MAX_READS_PER_TURN)) continue;
+
+    context.emit({ type: 'tool-called', taskId: task.id, name: call.name, args: call.args });
+    const { ok, text } = await runWithinWindow(worker, call, writes);
+    context.emit({ type: 'tool-returned', taskId: task.id, ok, text });
+
+    // Different writes report the same words, so their arguments are part of their result.
+    const fingerprint = createHash('sha1').update(JSON.stringify([text, writes ? key : call.args.path])).digest('hex');
+    if (ok && !seenResults.has(fingerprint)) outcome.progressed = true;
+    else outcome.setback = ok ? `It kept repeating ${call.name}.` : text;
+    seenResults.add(fingerprint);
+    calls.set(key, call);
+    results.push({ role: 'tool', content: text, call });
+  }
+  conversation.add({ role: 'assistant', content: step.text, thinking: step.thinking, calls: [...calls.values()] }, ...results);
+  return outcome;
+}
+
+async function runWithinWindow({ tools, draft, model, context }: Worker, { name, args }: RepairedCall, writes: boolean): Promise<ToolResult> {
+  const maxTokens = model.window * RESULT_SHARE_OF_WINDOW;
+  const run = (characters: number) => runTool(tools, name, args, { draft, ask: context.ask, signal: context.signal, resultLimit: Math.floor(characters) });
+  const result = await run(maxTokens * CHARACTERS_PER_TOKEN);
+  const excess = estimateTokens(result.text) / maxTokens;
+  // Dense text, such as numbers or Chinese, is read again in a shorter page. Cutting it would lose where to go on.
+  return excess > 1.25 && !writes ? run(result.text.length / excess) : result;
+}
