@@ -4,7 +4,7 @@ import type { Workspace } from '../workspace/workspace';
 import type { RunContext } from './context';
 import type { EventSink } from './events';
 import type { Host } from './host';
-import { modelOpener, toolModeFor } from './model/choice';
+import { modelOpener, toolModeFor } from './model/selection';
 import type { Review } from './review';
 import { runTasks, type TeamOutcome } from './scheduler';
 import type { RunSettings } from './settings';

@@ -1,9 +1,9 @@
 import type { Message } from '../models/chat-model';
-import { type FinishedTask } from './agent/brief';
+import type { FinishedTask } from './agent/brief';
 import { runTask } from './agent/loop';
 import type { RunContext } from './context';
 import type { Review } from './review';
-import type { Team } from './team/blueprint';
+import type { Task, Team } from './team/blueprint';
 
 export interface TeamOutcome {
   status: 'done' | 'failed';
@@ -42,7 +42,9 @@ export async function runTasks(team: Team, prefix: Message[], context: RunContex
 function lastWords(finished: FinishedTask[]): string {
   const spoken = finished.filter(({ result }) => result);
   const isLast = ({ task }: FinishedTask) => !spoken.some((other) => other.task.depends_on.includes(task.id));
-  return spoken.filter(isLast).map(({ result }) => result).join('\n\n');
+  const last = spoken.filter(isLast);
+  const source = ({ input_files: [file, another] }: Task) => (last.length > 1 && file && !another ? `${file}: ` : '');
+  return last.map(({ task, result }) => source(task) + result).join('\n\n');
 }
 
 function describeChanges({ changeSet }: RunContext): string {

@@ -1,4 +1,4 @@
-import { modelOpener, toolModeFor } from './model/choice';
+import { modelOpener, toolModeFor } from './model/selection';
 import type { RunSettings } from './settings';
 import { STEP_EXAMPLES } from './team/steps/examples';
 

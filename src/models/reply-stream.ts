@@ -3,7 +3,9 @@ import { type DeltaSink, ModelError } from './chat-model';
 const [THINK_OPEN, THINK_CLOSE] = ['<think>', '</think>'];
 /** A reply whose last this-many characters repeat one short fragment has looped. */
 const LOOP_SPAN = 2000;
-const LONGEST_FRAGMENT = 250;
+/** Prefills are for the smallest models, which loop most and write slowest. */
+const PREFILLED_LOOP_SPAN = 500;
+const FEWEST_REPEATS = 6;
 /** Bounds memory should a server ignore the token limit. */
 const MAX_REPLY_CHARACTERS = 2_000_000;
 
@@ -14,6 +16,7 @@ export class ReplyStream {
   private place: 'start' | 'thought' | 'after-thought' | 'answer';
   private held = '';
   private recent = '';
+  private readonly loopSpan: number;
 
   /** A reply that continues a prefill is past the place where a model thinks, so a tag there is content. */
   constructor(
@@ -21,6 +24,7 @@ export class ReplyStream {
     continuesPrefill = false,
   ) {
     this.place = continuesPrefill ? 'answer' : 'start';
+    this.loopSpan = continuesPrefill ? PREFILLED_LOOP_SPAN : LOOP_SPAN;
   }
 
   addContent(content: string): void {
@@ -49,8 +53,8 @@ export class ReplyStream {
     if (!piece) return;
     this[channel] += piece;
     this.onDelta(channel, piece);
-    this.recent = (this.recent + piece).slice(-LOOP_SPAN);
-    const period = this.recent.length < LOOP_SPAN ? -1 : this.recent.indexOf(this.recent.slice(0, -LONGEST_FRAGMENT), 1);
+    this.recent = (this.recent + piece).slice(-this.loopSpan);
+    const period = this.recent.length < this.loopSpan ? -1 : this.recent.indexOf(this.recent.slice(0, -this.loopSpan / FEWEST_REPEATS), 1);
     if (period > 0 || this[channel].length > MAX_REPLY_CHARACTERS) throw new ModelError('bad-output', 'The model kept repeating itself.');
   }
 

@@ -82,6 +82,7 @@ export function taskStatement({ task }: Assignment, goal: string): string {
   return [
     `The user's goal: ${goal}`,
     `Your task: ${task.description}`,
+    ...list('It serves this part of the goal', task.request ? [task.request] : []),
     `Expected output: ${task.expected_output}`,
     ...list('Files to write, at least', task.output_files),
     ...list('Files to move', task.moves.map(({ path, new_path }) => `${path} to ${new_path}`)),

@@ -1,7 +1,7 @@
 import { ModelError } from '../../models/chat-model';
 import { toolsNamed } from '../../tools/registry';
 import type { RunContext } from '../context';
-import { toolModeFor } from '../model/choice';
+import { toolModeFor } from '../model/selection';
 import { requester } from '../model/requests';
 import type { Assignment } from './brief';
 import { runCalls } from './calls';

@@ -79,3 +79,5 @@ export function isFileName(name: string, workspaceFiles: string[]): boolean {
 }
 
 const looksLikePath = (token: string) => hasExtension(token) || /\p{L}[/\\]/u.test(token);
+
+export const isTest = (path: string): boolean => /(^|[/_.])(tests?|spec)[/_.]/i.test(path);

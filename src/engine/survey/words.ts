@@ -39,7 +39,7 @@ export class Query {
     this.terms = [...new Set(words.map(stemmer))].slice(0, MAX_TERMS);
     const quoted = [...text.matchAll(/["`“]([^"`”\n]{3,80})["`”]|(?<!\w)'([^'\n]{3,80})'/g)].map((match) => match[1] ?? match[2] ?? '');
     const names = (text.match(/\w+(?:[.-]\w+)*/g) ?? []).filter((name) => /[a-z][A-Z]|[A-Za-z][\d_.-]|^[A-Z]{3,}$|\d\.\d/.test(name));
-    this.literals = [...new Set([...quoted, ...names])].slice(0, MAX_TERMS);
+    this.literals = [...new Set([...quoted, ...names])].filter((literal) => /[\p{L}\d]/u.test(literal)).slice(0, MAX_TERMS);
 
     // Only words that start like a term are looked at, which spares splitting and stemming whole files.
     const patterns = this.terms.map((term) => {

@@ -1,6 +1,6 @@
 import type { ChatModel, Message } from '../../models/chat-model';
 import type { RunContext } from '../context';
-import { toolModeFor } from '../model/choice';
+import { toolModeFor } from '../model/selection';
 import { requester } from '../model/requests';
 import { Survey } from '../survey/survey';
 import { ImpossibleGoal, InvalidTeam, type Team } from './blueprint';

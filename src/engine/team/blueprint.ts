@@ -18,6 +18,8 @@ export const taskSchema = z.strictObject({
   description: text,
   expected_output: z.string(),
   assigned_agent_role: text,
+  /** The piece of the user's goal that it serves, where that is not the whole. */
+  request: text.optional(),
   depends_on: z.array(text).optional(),
   input_files: paths,
   output_files: paths,

@@ -1,8 +1,8 @@
 import type { ToolCall } from '../../../models/chat-model';
 import { newCall } from '../../../models/text-calls';
-import { splitLines } from '../../../workspace/text';
 import type { Problem } from '../checks';
 import type { NextStep, Step, Worker } from '../worker';
+import { smallestEdit } from './shortcuts';
 import { composeFile, type Retry, reviseFile } from './writing';
 
 const calling = (calls: ToolCall[]): Step => ({ kind: 'calls', calls, text: '', thinking: '' });
@@ -26,7 +26,7 @@ export function plannedSteps(worker: Worker): NextStep {
   return async ({ problems }) => {
     if (problems !== handled) {
       for (const { path, text } of problems.filter((problem) => originals.has(problem.path))) {
-        retries.set(path, { count: (retries.get(path)?.count ?? 0) + 1, reason: text });
+        retries.set(path, { count: (retries.get(path)?.count ?? 0) + 1, reason: text, wasUnchanged: !draft.changes().some((change) => change.path === path) });
         toWrite.push(path);
       }
       handled = problems;
@@ -47,18 +47,4 @@ export function plannedSteps(worker: Worker): NextStep {
     }
     return last.length ? calling(last.splice(0)) : { kind: 'finish', text: '' };
   };
-}
-
-/** The lines that differ, with just enough around them to occur only once. */
-export function smallestEdit(before: string, after: string): { old_text: string; new_text: string } {
-  const [oldLines, newLines] = [splitLines(before), splitLines(after)];
-  const shorter = Math.min(oldLines.length, newLines.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && oldLines[head] === newLines[head]) head++;
-  while (tail < shorter - head && oldLines.at(-1 - tail) === newLines.at(-1 - tail)) tail++;
-  for (let margin = 0; ; margin = margin * 2 || 1) {
-    const middle = (lines: string[]) => lines.slice(Math.max(0, head - margin), lines.length - Math.max(0, tail - margin)).join('');
-    const old_text = middle(oldLines);
-    if (old_text === before || (old_text && before.indexOf(old_text) === before.lastIndexOf(old_text))) return { old_text, new_text: middle(newLines) };
-  }
 }

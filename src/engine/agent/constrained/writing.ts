@@ -1,4 +1,5 @@
 import { splitLines } from '../../../workspace/text';
+import { askToChoose } from '../../model/choose';
 import { RETRY_TEMPERATURE } from '../../model/requests';
 import { estimateTokens } from '../../model/tokens';
 import { matchingSections, type Section } from '../../survey/excerpts';
@@ -8,7 +9,8 @@ import { grammarOf } from '../../syntax/parser';
 import { fenced } from '../../fence';
 import type { Worker } from '../worker';
 import { askForText } from './plain-text';
-import { narrowPrompt } from './prompt';
+import { narrowPrompt, requestOf } from './prompt';
+import { repeatedEdit, stubOpening } from './shortcuts';
 import { splice } from './splice';
 
 /** Each token written takes as long as four read, so only the shortest source files are rewritten whole. */
@@ -23,6 +25,7 @@ const ROOM_TO_GROW_TOKENS = 400;
 export interface Retry {
   count: number;
   reason: string;
+  wasUnchanged: boolean;
 }
 
 const otherInputs = ({ task }: Worker, path: string) => task.input_files.filter((input) => input !== path);
@@ -39,20 +42,39 @@ export async function composeFile(worker: Worker, path: string, retry?: Retry): 
 /** The whole new text of an existing file, of which the model writes as little as it can. */
 export async function reviseFile(worker: Worker, path: string, original: string, retry?: Retry): Promise<string | undefined> {
   const { task, context } = worker;
+  const repeated = retry ? undefined : repeatedEdit(worker, original);
+  if (repeated !== undefined) return repeated;
   const request = `${context.goal}\n${task.description}`;
   const lines = splitLines(original);
-  const section = await sectionToShow(path, original, new Query(request.replaceAll(path, '')));
+  const subject = worker.prefix.length ? requestOf(worker) : request;
+  const shown = await sectionToShow(path, original, new Query(subject.replaceAll(path, '')));
+  // A model that copied the text unchanged does better when given only the line to change.
+  const section = (retry?.wasUnchanged && retry.count === 1 && !grammarOf(path) && (await chooseLine(worker, path, lines, shown))) || shown;
   const old = lines.slice(section.start, section.end).join('');
-  const title = old === original ? path : `Part of ${path}`;
+  const isWhole = old === original;
+
   // Definitions can be merged back by name, so the unchanged ones need not be copied.
   const inPart = !retry && old.length > REWRITTEN_CHARACTERS && definedNames((await outline(path, old)) ?? []).length > 1;
-  const instruction = inPart
-    ? 'Write only the function that must be added or changed for this.'
-    : `Rewrite ${old === original ? path : 'this part'} with the change that the user needs. Keep the rest as it is.`;
-  const messages = await narrowPrompt(worker, otherInputs(worker, path), { shown: `${title}:\n${fenced(path, old)}`, instruction: instruction + afterFailure(retry) });
-  const maxTokens = estimateTokens(old) + ROOM_TO_GROW_TOKENS;
-  const reply = await askForText(worker, { messages, path, old, maxTokens, temperature: retry ? RETRY_TEMPERATURE : 0 });
-  return reply?.trim() ? splice(path, original, section, reply, request) : undefined;
+  const opening = await stubOpening(path, old, request);
+  const instruction = opening || inPart ? 'Write only the function that must be added or changed for this.' : `Rewrite ${isWhole ? path : 'this part'} with the change that the user needs.`;
+  const messages = await narrowPrompt(worker, otherInputs(worker, path), {
+    shown: `${isWhole ? path : `Part of ${path}`}:\n${fenced(path, old)}`,
+    instruction: instruction + (retry?.wasUnchanged ? '' : afterFailure(retry)),
+  });
+  const temperature = retry && section === shown ? RETRY_TEMPERATURE : 0;
+  const reply = await askForText(worker, { messages, path, old, opening, temperature, maxTokens: estimateTokens(old) + ROOM_TO_GROW_TOKENS });
+  const isEcho = reply !== undefined && reply.trim().split(old.trim()).length > 2;
+  return reply?.trim() && !isEcho ? splice(path, original, section, reply, request) : undefined;
+}
+
+async function chooseLine(worker: Worker, path: string, lines: string[], { start, end }: Section): Promise<Section | undefined> {
+  const choices = lines.slice(start, end).map((line) => line.trim());
+  const distinct = [...new Set(choices.filter(Boolean))];
+  if (distinct.length < 2) return undefined;
+  const shown = `${path}:\n${fenced(path, lines.slice(start, end).join(''))}`;
+  const messages = await narrowPrompt(worker, otherInputs(worker, path), { shown, instruction: 'Which line must change?' });
+  const index = choices.indexOf((await askToChoose(worker.askModel, messages, 'The line to change is ', distinct)) ?? '\n');
+  return index < 0 ? undefined : { start: start + index, end: start + index + 1 };
 }
 
 async function sectionToShow(path: string, text: string, query: Query): Promise<Section> {

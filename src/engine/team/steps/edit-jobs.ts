@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isTest } from '../../survey/mentions';
 import { closeToBest, isLiteralTerm } from '../../survey/ranking';
 import type { RankedFile } from '../../survey/survey';
 import { grammarOf } from '../../syntax/parser';
@@ -26,6 +27,11 @@ export async function editJobs(request: Request): Promise<Job[] | undefined> {
     const created = await createJobs(request);
     if (created) return created;
   }
+  if (missing && !request.misspeltFiles.length && !missing.startsWith('.') && named.length && !posix.basename(named[0] ?? '').startsWith('.')) {
+    const written = await ask.choose('Which file must be written to?', 'The file to write to is ', [missing, ...named]);
+    const created = written === missing ? await createJobs(request) : undefined;
+    if (created) return created;
+  }
   const swap = verb === 'change' ? await valueSwapJob(request) : undefined;
   if (swap) return swap;
   if (named.length === 1 && /\.(md|txt|rst)$/.test(named[0] ?? '')) {
@@ -40,7 +46,7 @@ export async function editJobs(request: Request): Promise<Job[] | undefined> {
   const many = verb === 'fix' ? [] : await manyFiles(request, ranked);
   if (many.length) return edit(many);
   const [best] = ranked.map((file) => ({ ...file, score: file.score * (describesOthers(file, verb === 'fix') ? (verb === 'fix' && !file.hits.text.some(isLiteralTerm) ? 0.3 : 0.55) : 1) })).sort((a, b) => b.score - a.score);
-  const isVague = !best || (odds.create > odds.add / 3 && !(await request.isAbout(best.path)));
+  const isVague = !best || (odds.create > odds.add / 3 && !(await request.isAbout(best.path, 2)));
   const created = isVague && odds.create + odds.add > 0.3 ? await createJobs(request) : undefined;
   if (created) return created;
   if (best) return edit([best.path]);
@@ -50,7 +56,7 @@ export async function editJobs(request: Request): Promise<Job[] | undefined> {
 
 /** Tests, notes and records repeat the words of the code that they are about, and are seldom the file meant unless it is named. */
 function describesOthers({ path, hits }: RankedFile, isFix: boolean): boolean {
-  if (/(^|[/_.])(tests?|spec)[/_.]/i.test(path)) return !hits.name.includes('test');
+  if (isTest(path)) return !hits.name.includes('test');
   return !hits.name.length && (/\.(md|rst|log|lock)$/.test(path) || (isFix && !grammarOf(path)));
 }
 

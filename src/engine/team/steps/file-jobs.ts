@@ -53,7 +53,7 @@ export async function moveJobs(request: Request): Promise<Job[] | undefined> {
   if (file && !otherFile && newName && extensionOf(newName) === extensionOf(file)) {
     const namesOnlyFiles = (await ask.fromTo(odds.move > odds.rename ? 'move' : 'rename')).every((words) => !words || hasExtension(words) || words.endsWith('/'));
     const newPath = newName.includes('/') ? newName : posix.join(posix.dirname(file), newName);
-    return namesOnlyFiles && odds.rename + odds.move > Math.max(odds.create, odds.change / 2) ? moving(request, named, newPath) : undefined;
+    return namesOnlyFiles && odds.rename + odds.move > Math.max(odds.create, odds.change * 0.8) ? moving(request, named, newPath) : undefined;
   }
   if (odds.move < odds.rename || odds.move < 0.2) return undefined;
 

@@ -3,6 +3,8 @@ import type { Blueprint } from '../blueprint';
 /** One piece of work that a goal asks for. */
 export type Job =
   | { kind: 'answer'; inputs: string[] }
+  /** One of several sources, each of which has its own window and its own say. */
+  | { kind: 'digest'; source: string }
   | { kind: 'create'; path: string; inputs: string[] }
   | { kind: 'edit'; path: string; inputs: string[]; verb: 'fix' | 'change' | 'add' }
   | { kind: 'replace'; paths: string[]; old_text: string; new_text: string }
@@ -26,7 +28,9 @@ const listed = (paths: string[]) => (paths.length > 3 ? `${paths.length} files` 
 function assignment(job: Job) {
   switch (job.kind) {
     case 'answer':
-      return { agent: ANALYST, description: 'Answer the user', expected_output: 'A short answer', input_files: job.inputs };
+      return { agent: ANALYST, description: 'Answer the user', expected_output: 'A short answer', input_files: job.inputs, depends_on: [] };
+    case 'digest':
+      return { agent: ANALYST, description: `Report on ${job.source}`, expected_output: 'One or two sentences', input_files: [job.source], depends_on: [] };
     case 'create':
       return { agent: WRITER, description: `Write ${job.path}`, expected_output: 'The new file', input_files: job.inputs, output_files: [job.path] };
     case 'edit':
@@ -49,13 +53,13 @@ export function blueprintFor(jobs: PlannedJob[]): Blueprint {
   const assignments = ordered.map((job) => ({ ...assignment(job), part: job.part }));
   return {
     agents: [...new Set(assignments.map(({ agent }) => agent))],
-    tasks: assignments.map(({ agent, part, description, ...files }) => ({
+    tasks: assignments.map(({ agent, part, ...task }) => ({
       input_files: [],
       output_files: [],
       delete_files: [],
       moves: [],
-      ...files,
-      description: part ? `${description} (${part})` : description,
+      ...task,
+      request: part,
       assigned_agent_role: agent.role,
     })),
   };

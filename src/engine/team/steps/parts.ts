@@ -29,7 +29,13 @@ function clausesOf(goal: string): Clause[] {
 export async function splitGoal(whole: Request): Promise<Request[]> {
   const part = ({ start, end }: Clause) => whole.part(whole.text.slice(start, end));
   const spans: Clause[] = [];
+  const clauses: Clause[] = [];
   for (const clause of clausesOf(whole.text)) {
+    const last = clauses.at(-1);
+    if (!last || clause.isJoined || part(clause).mentions.length) clauses.push(clause);
+    else last.end = clause.end;
+  }
+  for (const clause of clauses) {
     const span = spans.at(-1);
     if (!span || (await standsAlone(part(clause), clause.isJoined, part(span), whole))) spans.push(clause);
     else span.end = clause.end;

@@ -2,7 +2,7 @@ import type { AskModel } from '../../model/requests';
 import type { Survey } from '../../survey/survey';
 import { isForeign } from '../../survey/words';
 import { type Blueprint, ImpossibleGoal } from '../blueprint';
-import { answerJob, createJobs } from './content-jobs';
+import { answerJobs, createJobs } from './content-jobs';
 import { editJobs } from './edit-jobs';
 import { blueprintFor, type Job, type PlannedJob } from './job';
 import { deleteJob, moveJobs } from './file-jobs';
@@ -41,9 +41,7 @@ async function jobsForParts(parts: Request[]): Promise<PlannedJob[]> {
       if (error instanceof ImpossibleGoal && !part.mentions.length) return [];
       throw error;
     });
-    // What follows a move, a rename or a new file mostly describes it, unless it speaks of a file of its own.
-    const isDetail = async (job: Job) => job.kind === 'edit' && jobs.some(({ kind }) => kind !== 'edit' && kind !== 'answer' && kind !== 'delete') && !(await part.isAbout(job.path));
-    const kept = await Promise.all(found.map(async (job) => !(await isDetail(job)) && isAskedFor(job, part)));
+    const kept = await Promise.all(found.map((job) => isAskedFor(job, part, jobs)));
     if (!kept.includes(true)) toRead.push(...(await part.namedFiles()));
     for (const job of found.filter((_, index) => kept[index])) {
       const same = jobs.find((other) => ('path' in job ? 'path' in other && other.path === job.path : job.kind === 'answer' && other.kind === 'answer'));
@@ -55,19 +53,20 @@ async function jobsForParts(parts: Request[]): Promise<PlannedJob[]> {
   return jobs.map((job) => ('inputs' in job ? { ...job, inputs: [...new Set([...job.inputs, ...toRead])] } : job));
 }
 
-async function isAskedFor(job: Job, part: Request): Promise<boolean> {
+async function isAskedFor(job: Job, part: Request, earlier: Job[]): Promise<boolean> {
   const odds = await part.ask.verbOdds();
   switch (job.kind) {
     case 'answer':
+    case 'digest':
       return odds.answer >= CLAUSE_ODDS;
     case 'create':
       return part.newNames.length > 0 || odds.create >= CLAUSE_ODDS;
     case 'edit': {
-      const hits = (await part.ranked()).find(({ path }) => path === job.path)?.hits;
-      const isAboutIt = (await part.namedFiles()).includes(job.path) || (hits && hits.name.length + hits.text.length > 0);
+      // What follows a new file, a move or a rename mostly describes it, so words in common are no sign there.
+      const isAboutIt = await part.isAbout(job.path, earlier.length === 0 ? 1 : earlier.every(({ kind }) => kind === 'edit') ? 2 : Infinity);
       // The model often repeats the clause's own verb, so the odds of ours count only against each other.
       const known = Object.values(odds).reduce((sum, share) => sum + share, 0);
-      return Boolean(isAboutIt) && editOdds(odds) + odds.move >= known / 2;
+      return isAboutIt && editOdds(odds) + odds.move >= known * 0.55;
     }
     default:
       return true;
@@ -80,7 +79,7 @@ async function jobsFor(request: Request): Promise<Job[]> {
   // The rarer actions are weighted up, since the model underrates them and each has facts to pass first.
   const likelihoods = {
     edit: editOdds(odds),
-    create: odds.create * (request.newNames.length ? (odds.answer > 2 * odds.create ? 1 : 8) : 1.6),
+    create: odds.create * (request.newNames.length && odds.answer < 2 * odds.create ? 8 : 1.6),
     answer: (odds.answer + odds.read) * (/^[^.!]*(\.\w[^.!]*)*\?$/.test(request.text) ? 1.5 : 1),
     rename: (odds.rename + odds.move) * ((await swapsOneName(request)) ? 10 : 4),
     delete: odds.delete * 2.5,
@@ -89,7 +88,7 @@ async function jobsFor(request: Request): Promise<Job[]> {
   const attempts: Record<keyof typeof likelihoods, () => Promise<Job[] | undefined>> = {
     edit: () => editJobs(request),
     create: () => createJobs(request),
-    answer: () => answerJob(request),
+    answer: () => answerJobs(request),
     rename: async () => (await moveJobs(request)) ?? replaceJob(request),
     delete: () => deleteJob(request),
     refuse: () => Promise.reject(new ImpossibleGoal('the team can only read and change the files of the workspace.')),

@@ -1,6 +1,5 @@
-import { z } from 'zod';
 import type { Reply } from '../../../models/chat-model';
-import { serverSchema } from '../../../models/schema';
+import { askToChoose } from '../../model/choose';
 import type { AskModel } from '../../model/requests';
 import { STEP_EXAMPLES } from './examples';
 
@@ -47,7 +46,9 @@ export class Questions {
     private readonly askModel: AskModel,
     request: string,
   ) {
-    this.line = request.replace(/\s+/g, ' ').trim().slice(0, MAX_ASKED_CHARACTERS);
+    // Written like the examples, which the model then follows more closely.
+    const oneLine = request.replace(/\s+/g, ' ').trim().slice(0, MAX_ASKED_CHARACTERS);
+    this.line = oneLine.replace(/^[A-Z](?=[a-z]+ )/, (capital) => capital.toLowerCase()).replace(/\.$/, '');
   }
 
   verbOdds(): Promise<VerbOdds> {
@@ -78,15 +79,14 @@ export class Questions {
   async translation(): Promise<string> {
     const content = `Translate into English: ${this.line}`;
     const messages = [...STEP_EXAMPLES, { role: 'user' as const, content }];
-    return (await this.askModel({ messages, prefill: 'In English, it says:', stop: ['\n'], temperature: 0, maxTokens: 80 })).text.trim();
+    return (await this.askModel({ messages, prefill: 'In English, it says:', stop: ['\n'], temperature: 0, maxTokens: 80 })).text.trim().replace(/^"(.*)"$/, '$1');
   }
 
   /** One of `choices`, under a grammar that allows nothing else. */
   async choose<Choice extends string>(question: string, prefill: string, choices: readonly Choice[]): Promise<Choice> {
     const messages = [...STEP_EXAMPLES, { role: 'user' as const, content: `The user says: ${this.line}\n\n${question}` }];
-    const { text } = await this.askModel({ messages, prefill, schema: serverSchema(z.enum(choices)), stop: ['\n', '" '], temperature: 0, maxTokens: 60 });
-    const choice = choices.find((candidate) => candidate === text.trim().replace(/^"|"$/g, ''));
-    if (choice === undefined) throw new Error(`Could not parse the model's plan: ${JSON.stringify(text)} is not one of ${choices.join(', ')}. Try a larger model.`);
+    const choice = await askToChoose(this.askModel, messages, prefill, choices);
+    if (!choice) throw new Error(`Could not parse the model's plan: it chose none of ${choices.join(', ')}. Reword the goal, or try a larger model.`);
     return choice;
   }
 

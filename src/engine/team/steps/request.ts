@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { AskModel } from '../../model/requests';
 import { isFileName, type Mention } from '../../survey/mentions';
+import { isLiteralTerm } from '../../survey/ranking';
 import type { RankedFile, Survey } from '../../survey/survey';
 import { Query } from '../../survey/words';
 import { Questions } from './questions';
@@ -42,10 +43,14 @@ export class Request {
     return this.text.indexOf(second, start) >= 0 && BETWEEN_LIST_ITEMS.test(this.text.slice(start, this.text.indexOf(second, start)));
   }
 
-  /** Whether it names the file, or has more than a chance word in common with it. */
-  async isAbout(path: string): Promise<boolean> {
-    const hits = (await this.ranked()).find((file) => file.path === path)?.hits;
-    return (await this.namedFiles()).includes(path) || Boolean(hits && (hits.name.length || hits.defined.length > 1 || hits.text.length > 1));
+  /** Whether it names the file or something in it, or else has at least this many words in common with it. */
+  async isAbout(path: string, commonWords: number): Promise<boolean> {
+    if ((await this.namedFiles()).includes(path)) return true;
+    const ranked = await this.ranked();
+    const hits = ranked.find((file) => file.path === path)?.hits;
+    // A word that no other file has counts for two.
+    const weight = (term: string) => (ranked.filter((file) => file.hits.text.includes(term)).length === 1 && term.length > 4 ? 2 : 1);
+    return hits !== undefined && (hits.name.length > 0 || hits.text.some(isLiteralTerm) || hits.text.reduce((sum, term) => sum + weight(term), 0) >= commonWords);
   }
 
   get misspeltFiles(): string[] {
