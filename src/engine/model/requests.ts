@@ -11,27 +11,31 @@ const SMALLEST_REPLY_TOKENS = 64;
 /** For a second try, which at temperature 0 would only repeat the first. */
 export const RETRY_TEMPERATURE = 0.6;
 
-export type AskModel = (request: ChatRequest) => Promise<Reply>;
+/** `caption` is shown to the user in place of a prefill that would make no sense to them. */
+type CaptionedRequest = ChatRequest & { caption?: string };
+
+export type AskModel = (request: CaptionedRequest) => Promise<Reply>;
 
 /** Every request of a run goes through here: it is kept inside the window, streamed as events, and retried. */
 export function requester(model: ChatModel, { emit, signal }: RunContext, taskId?: string): AskModel {
   const { name, window } = model.info;
 
-  async function send(request: ChatRequest): Promise<Reply> {
+  async function send({ caption, ...request }: CaptionedRequest): Promise<Reply> {
     const room = window - promptTokens(request);
     if (room < SMALLEST_REPLY_TOKENS) {
       throw new ModelError('overflow', `The request does not fit the window of ${window} tokens. Shorten the goal, or raise the window.`);
     }
     emit({ type: 'waiting', reason: `Waiting for ${name}` });
     let thought = 0;
-    let unshown = request.prefill ?? '';
+    const opening = caption ?? request.prefill ?? '';
+    let unshown = opening;
     const onDelta: DeltaSink = (channel, text) => {
       emit({ type: 'delta', taskId, channel, text: channel === 'text' ? unshown + text : text });
       if (channel === 'text') unshown = '';
       else if (request.think && (thought += text.length) > THINKING_BUDGET_CHARACTERS) throw new ThinkingTooLong();
     };
     const reply = await model.chat({ ...request, maxTokens: Math.min(request.maxTokens, room) }, onDelta, signal);
-    emit({ type: 'message', taskId, thinking: reply.thinking, text: (request.prefill ?? '') + reply.text, usage: reply.usage });
+    emit({ type: 'message', taskId, thinking: reply.thinking, text: opening + reply.text, usage: reply.usage });
     if (request.think && reply.cutOff && reply.thinking && !reply.text.trim() && !reply.calls.length) throw new ThinkingTooLong();
     return reply;
   }

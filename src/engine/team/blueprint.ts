@@ -25,6 +25,8 @@ export const taskSchema = z.strictObject({
   output_files: paths,
   delete_files: paths,
   moves: z.array(z.strictObject({ path: text, new_path: text })).default([]),
+  /** Nothing may go from the output files. */
+  only_adds: z.boolean().optional(),
   /** A replacement that is all there is to do in the output files. */
   replace: z.strictObject({ old_text: z.string().min(1), new_text: z.string() }).optional(),
 });

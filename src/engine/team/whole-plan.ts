@@ -24,7 +24,7 @@ const INSTRUCTIONS = `Design the smallest team that can reach the user's goal in
 - Keep each text to one short sentence. The agents see the goal too.`;
 
 const agentFields = agentSchema.omit({ model: true }).extend({ assigned_tools: z.array(z.enum(TOOL_NAMES)) });
-const taskFields = taskSchema.omit({ replace: true, request: true });
+const taskFields = taskSchema.omit({ replace: true, request: true, only_adds: true });
 const refusal = z.object({ impossible: z.string() });
 
 /** Every key is required, because the grammar would otherwise let the model skip it. */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { toolModeFor } from '../../../src/engine/model/choice';
+import { toolModeFor } from '../../../src/engine/model/selection';
 import { defaultSettings } from '../../../src/engine/settings';
 import { agent, DONE, runToEnd, task } from '../support/runs';
 

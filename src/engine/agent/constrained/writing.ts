@@ -8,6 +8,7 @@ import { definedNames, outline } from '../../syntax/outline';
 import { grammarOf } from '../../syntax/parser';
 import { fenced } from '../../fence';
 import type { Worker } from '../worker';
+import { withLostLines } from './lost-lines';
 import { askForText } from './plain-text';
 import { narrowPrompt, requestOf } from './prompt';
 import { repeatedEdit, stubOpening } from './shortcuts';
@@ -62,9 +63,14 @@ export async function reviseFile(worker: Worker, path: string, original: string,
     instruction: instruction + (retry?.wasUnchanged ? '' : afterFailure(retry)),
   });
   const temperature = retry && section === shown ? RETRY_TEMPERATURE : 0;
-  const reply = await askForText(worker, { messages, path, old, opening, temperature, maxTokens: estimateTokens(old) + ROOM_TO_GROW_TOKENS });
+  // Without these words, a small model often starts by quoting the old text.
+  const leadIn = `Here is the ${opening || inPart ? 'function' : `updated ${isWhole ? path : 'part'}`}:\n\n`;
+  const reply = await askForText(worker, { messages, path, old, leadIn, opening, temperature, maxTokens: estimateTokens(old) + ROOM_TO_GROW_TOKENS });
   const isEcho = reply !== undefined && reply.trim().split(old.trim()).length > 2;
-  return reply?.trim() && !isEcho ? splice(path, original, section, reply, request) : undefined;
+  if (!reply?.trim() || isEcho) return undefined;
+  // A model that drops the same lines a second time is taken to mean it.
+  const mayDrop = grammarOf(path) || (retry && !task.only_adds);
+  return splice(path, original, section, mayDrop ? reply : withLostLines(old, reply, subject, Boolean(task.only_adds)), request);
 }
 
 async function chooseLine(worker: Worker, path: string, lines: string[], { start, end }: Section): Promise<Section | undefined> {

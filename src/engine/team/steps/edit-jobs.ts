@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { wholeWords } from '../../../workspace/search';
 import { isTest } from '../../survey/mentions';
 import { closeToBest, isLiteralTerm } from '../../survey/ranking';
 import type { RankedFile } from '../../survey/survey';
@@ -46,12 +47,19 @@ export async function editJobs(request: Request): Promise<Job[] | undefined> {
   const many = verb === 'fix' ? [] : await manyFiles(request, ranked);
   if (many.length) return edit(many);
   const [best] = ranked.map((file) => ({ ...file, score: file.score * (describesOthers(file, verb === 'fix') ? (verb === 'fix' && !file.hits.text.some(isLiteralTerm) ? 0.3 : 0.55) : 1) })).sort((a, b) => b.score - a.score);
-  const isVague = !best || (odds.create > odds.add / 3 && !(await request.isAbout(best.path, 2)));
+  const isVague = !best || (odds.create > odds.add / 3 && !(await request.isAbout(best.path, 2))) || (verb === 'add' && (await namesNewClass(request, best.path)));
   const created = isVague && odds.create + odds.add > 0.3 ? await createJobs(request) : undefined;
   if (created) return created;
   if (best) return edit([best.path]);
   if (survey.paths.files.length === 1) return edit(survey.paths.files);
   throw new ImpossibleGoal('no file in the workspace matches the goal. Name the file to change.');
+}
+
+/** Where files are named after their classes, a new class is a new file. */
+async function namesNewClass({ text, ask, survey }: Request, likeliestFile: string): Promise<boolean> {
+  if (!grammarOf(likeliestFile) || !/^[A-Z][a-z]/.test(posix.basename(likeliestFile)) || !/ [A-Z][a-z]/.test(text)) return false;
+  const { name } = posix.parse(await ask.objectOf('create'));
+  return /^[A-Z]\w+$/.test(name) && text.includes(` ${name} `) && !(await survey.filesWith(wholeWords(name))).length;
 }
 
 /** Tests, notes and records repeat the words of the code that they are about, and are seldom the file meant unless it is named. */
@@ -72,6 +80,7 @@ async function manyFiles(request: Request, ranked: RankedFile[]): Promise<string
 
   const alike = within(group) ?? within(ofOneKind(closeToBest(ranked, 0.6)));
   if (alike) return alike;
-  const [extension] = (await ask.objectOf(`${editVerb(await ask.verbOdds())} all *.`)).split(' ');
-  return within(survey.paths.lookUp(`*.${extension}`).files) ?? [];
+  const filesOf = (pattern: string) => within(survey.paths.lookUp(pattern).files);
+  const patterns = [...new Set(survey.paths.files.map((path) => `*${posix.extname(path)}`))].filter((pattern) => pattern !== '*' && filesOf(pattern));
+  return (patterns.length && filesOf(await ask.choose(`Which files does this mean: ${patterns.join(', ')}?`, 'It means the files ', patterns))) || [];
 }

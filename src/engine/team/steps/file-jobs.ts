@@ -51,9 +51,10 @@ export async function moveJobs(request: Request): Promise<Job[] | undefined> {
   const [file, otherFile] = named;
   const [newName] = request.newNames;
   if (file && !otherFile && newName && extensionOf(newName) === extensionOf(file)) {
-    const namesOnlyFiles = (await ask.fromTo(odds.move > odds.rename ? 'move' : 'rename')).every((words) => !words || hasExtension(words) || words.endsWith('/'));
+    const [, to = ''] = await ask.fromTo(odds.move > odds.rename ? 'move' : 'rename');
+    const isSaid = posix.basename(to) === posix.basename(newName);
     const newPath = newName.includes('/') ? newName : posix.join(posix.dirname(file), newName);
-    return namesOnlyFiles && odds.rename + odds.move > Math.max(odds.create, odds.change * 0.8) ? moving(request, named, newPath) : undefined;
+    return odds.rename + odds.move > Math.max(odds.create, isSaid ? 0 : odds.change) ? moving(request, named, newPath) : undefined;
   }
   if (odds.move < odds.rename || odds.move < 0.2) return undefined;
 

@@ -34,7 +34,14 @@ function assignment(job: Job) {
     case 'create':
       return { agent: WRITER, description: `Write ${job.path}`, expected_output: 'The new file', input_files: job.inputs, output_files: [job.path] };
     case 'edit':
-      return { agent: EDITOR, description: `${EDIT_TITLES[job.verb]} ${job.path}`, expected_output: 'The changed file', input_files: job.inputs, output_files: [job.path] };
+      return {
+        agent: EDITOR,
+        description: `${EDIT_TITLES[job.verb]} ${job.path}`,
+        expected_output: 'The changed file',
+        input_files: job.inputs,
+        output_files: [job.path],
+        only_adds: job.verb === 'add' || undefined,
+      };
     case 'replace': {
       const { paths, old_text, new_text } = job;
       const description = `Replace ${old_text} with ${new_text} in ${listed(paths)}`;

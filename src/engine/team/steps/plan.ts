@@ -64,9 +64,10 @@ async function isAskedFor(job: Job, part: Request, earlier: Job[]): Promise<bool
     case 'edit': {
       // What follows a new file, a move or a rename mostly describes it, so words in common are no sign there.
       const isAboutIt = await part.isAbout(job.path, earlier.length === 0 ? 1 : earlier.every(({ kind }) => kind === 'edit') ? 2 : Infinity);
+      const describesEarlierJob = odds.fix > odds.change + odds.add && earlier.some(({ kind }) => kind === 'create') && !part.mentions.length;
       // The model often repeats the clause's own verb, so the odds of ours count only against each other.
       const known = Object.values(odds).reduce((sum, share) => sum + share, 0);
-      return isAboutIt && editOdds(odds) + odds.move >= known * 0.55;
+      return isAboutIt && !describesEarlierJob && editOdds(odds) + odds.move >= known * 0.55;
     }
     default:
       return true;

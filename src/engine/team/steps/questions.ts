@@ -52,7 +52,7 @@ export class Questions {
   }
 
   verbOdds(): Promise<VerbOdds> {
-    return (this.verbs ??= this.continueLine('', 1).then(async (reply) => {
+    return (this.verbs ??= this.continueLine('', `“${this.line}” calls for:`).then(async (reply) => {
       const chosen = oddsOf(reply, VERBS) ? undefined : await this.choose('Which action does it ask for?', 'The action is ', VERBS);
       return Object.fromEntries(VERBS.map((verb) => [verb, chosen ? Number(verb === chosen) : oddsOf(reply, WORDS_BY_VERB[verb])])) as VerbOdds;
     }));
@@ -60,7 +60,7 @@ export class Questions {
 
   /** How likely it is that an edit is to many files, and that a second action follows it. */
   async extent(): Promise<{ manyFiles: number; twoActions: number }> {
-    const reply = await this.continueLine(` ${editVerb(await this.verbOdds())}`, 1);
+    const reply = await this.continueLine(` ${editVerb(await this.verbOdds())}`, 'How many files:');
     return { manyFiles: oddsOf(reply, ['all']) / (oddsOf(reply, ['one', 'all', ',']) || 1), twoActions: oddsOf(reply, [',']) };
   }
 
@@ -71,7 +71,7 @@ export class Questions {
 
   /** What the model writes after these words: a file's name or a pattern. */
   async objectOf(words: string): Promise<string> {
-    const { text } = await this.continueLine(` ${words}`, 24, ['\n', ',']);
+    const { text } = await this.continueLine(` ${words}`, `What to ${words}:`, 24);
     return text.trim();
   }
 
@@ -90,9 +90,10 @@ export class Questions {
     return choice;
   }
 
-  private continueLine(words: string, maxTokens: number, stop?: string[]): Promise<Reply> {
+  private continueLine(words: string, caption: string, maxTokens = 1): Promise<Reply> {
     const prefill = `${this.line} =>${words}`;
-    const reply = this.replies.get(prefill) ?? this.askModel({ messages: STEP_EXAMPLES, prefill, stop, maxTokens, temperature: 0, wantOdds: maxTokens === 1 });
+    const ending = maxTokens === 1 ? { wantOdds: true } : { stop: ['\n', ','] };
+    const reply = this.replies.get(prefill) ?? this.askModel({ messages: STEP_EXAMPLES, prefill, caption, maxTokens, temperature: 0, ...ending });
     this.replies.set(prefill, reply);
     return reply;
   }

@@ -50,7 +50,7 @@ export class Request {
     const hits = ranked.find((file) => file.path === path)?.hits;
     // A word that no other file has counts for two.
     const weight = (term: string) => (ranked.filter((file) => file.hits.text.includes(term)).length === 1 && term.length > 4 ? 2 : 1);
-    return hits !== undefined && (hits.name.length > 0 || hits.text.some(isLiteralTerm) || hits.text.reduce((sum, term) => sum + weight(term), 0) >= commonWords);
+    return hits !== undefined && (hits.name.length > 0 || hits.defined.some(isLiteralTerm) || hits.text.reduce((sum, term) => sum + weight(term), 0) >= commonWords);
   }
 
   get misspeltFiles(): string[] {

@@ -1,0 +1,78 @@
+import assert from 'node:assert/strict';
+import { Survey } from '../../../src/engine/survey/survey';
+import { planInSteps } from '../../../src/engine/team/steps/plan';
+import { toolbox } from '../support/toolbox';
+
+const FILES = {
+  'README.md': '# Lights\n\nThe dimmer fades a lamp.\n',
+  'lamp/dimmer.py': 'def fade_level(level):\n    return level - 1\n',
+  'lamp/timer.py': 'from lamp.dimmer import fade_level\n\nDELAY = 5\n',
+  'visits/monday.txt': 'A bulb broke.\n',
+  'visits/friday.txt': 'All well.\n',
+  '.env': 'FADE_LEVEL=secret\n',
+};
+
+/** Plans with a model that is sure of the verb for each request in `verbs`, and goes on with `object`. */
+async function plan(goal, verbs, object = '') {
+  const askModel = async ({ prefill, wantOdds }) => {
+    const [request, said] = prefill.split(' =>');
+    const token = said ? ' one' : ` ${typeof verbs === 'string' ? verbs : verbs[request]}`;
+    return { text: wantOdds ? token : object, odds: wantOdds ? [{ token, probability: 0.9 }] : [] };
+  };
+  const survey = await Survey.take(goal, toolbox(FILES).draft, new AbortController().signal);
+  return planInSteps(survey, askModel as never);
+}
+
+const outputsOf = ({ tasks }) => tasks.map((task) => task.output_files);
+
+describe('planning from narrow questions', () => {
+  it('finds the code that a symptom is about, ahead of the notes on it', async () => {
+    assert.deepEqual(outputsOf(await plan('the lamp fades too slowly', 'fix')), [['lamp/dimmer.py']]);
+  });
+
+  it('reads a misspelt or differently cased name as the file', async () => {
+    for (const name of ['dimemr.py', 'Dimmer.PY']) assert.deepEqual(outputsOf(await plan(`mend ${name}`, 'fix')), [['lamp/dimmer.py']]);
+  });
+
+  it('gives a question no tool that writes, and no secret', async () => {
+    const { agents, tasks } = await plan('what is the fade level?', 'answer');
+    assert.deepEqual(agents.flatMap((agent) => agent.assigned_tools), ['read_file', 'list_files', 'search_files']);
+    assert.ok(tasks[0].input_files.includes('lamp/dimmer.py') && !tasks[0].input_files.includes('.env'));
+  });
+
+  it('has a task for each source of a summary', async () => {
+    const { tasks } = await plan('sum up the visits', 'answer');
+    assert.deepEqual(tasks.map((task) => task.input_files), [['visits/friday.txt'], ['visits/monday.txt']]);
+  });
+
+  it('tells an input from an output', async () => {
+    const [task] = (await plan('list the constants of timer.py in constants.md', 'create', 'constants.md')).tasks;
+    assert.deepEqual([task.input_files, task.output_files], [['lamp/timer.py'], ['constants.md']]);
+  });
+
+  it('renames by replacement, even where the model has the names the wrong way round', async () => {
+    const [task] = (await plan('call fade_level dim_level', 'rename', 'dim_level to fade_level')).tasks;
+    assert.deepEqual([task.replace, task.output_files], [{ old_text: 'fade_level', new_text: 'dim_level' }, ['lamp/dimmer.py', 'lamp/timer.py']]);
+  });
+
+  it('takes the imports along when a module is renamed', async () => {
+    const [move, update] = (await plan('rename dimmer.py to fader.py', 'rename', 'dimmer.py to fader.py')).tasks;
+    assert.deepEqual(move.moves, [{ path: 'lamp/dimmer.py', new_path: 'lamp/fader.py' }]);
+    assert.equal(update.replace?.new_text, 'from lamp.fader import fade_level');
+  });
+
+  it('does not delete a file for a request to delete something in it', async () => {
+    const { tasks } = await plan('delete the delay in timer.py', 'delete', 'delay');
+    assert.deepEqual(tasks.map((task) => [task.delete_files, task.output_files]), [[[], ['lamp/timer.py']]]);
+  });
+
+  it('splits a goal of two requests, and deletes last', async () => {
+    const goal = 'drop monday.txt and double the delay in timer.py';
+    const { tasks } = await plan(goal, { [goal]: 'change', 'drop monday.txt': 'delete', 'double the delay in timer.py': 'change' }, 'monday.txt');
+    assert.deepEqual(tasks.map((task) => [...task.output_files, ...task.delete_files]), [['lamp/timer.py'], ['visits/monday.txt']]);
+  });
+
+  it('refuses to fix a file that is not there', async () => {
+    await assert.rejects(plan('mend the crash in socket.py', 'fix'), /there is no file socket\.py/);
+  });
+});
