@@ -14,8 +14,10 @@ const LANGUAGE_NAMES: Record<string, string> = {
 };
 
 /** A fence that nothing in `text` can close. */
-export const fenceFor = (text: string): string => '`'.repeat((text.match(/`{3,}/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
+export const fenceFor = (text: string): string =>
+  '`'.repeat((text.match(/`{3,}/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
 
 export const languageOf = (path: string): string => LANGUAGE_NAMES[extensionOf(path)] ?? extensionOf(path);
 
-export const fenced = (path: string, text: string): string => `${fenceFor(text)}${languageOf(path)}\n${text.replace(/\n$/, '')}\n${fenceFor(text)}`;
+export const fenced = (path: string, text: string): string =>
+  `${fenceFor(text)}${languageOf(path)}\n${text.replace(/\n$/, '')}\n${fenceFor(text)}`;

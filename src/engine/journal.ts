@@ -29,7 +29,8 @@ export interface StoredRun {
 const journalFile = (runId: string) => join(dataFolder('runs'), `${runId}.jsonl`);
 
 /** Ids sort by time. */
-export const newRunId = (): string => `${new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-')}-${randomBytes(3).toString('hex')}`;
+export const newRunId = (): string =>
+  `${new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-')}-${randomBytes(3).toString('hex')}`;
 
 /** What a run leaves behind, so that its pending edits outlive the process. */
 export class Journal {
@@ -80,7 +81,8 @@ export function readJournal(runId: string): StoredRun {
   const bytes = (text?: string) => (text === undefined ? undefined : Buffer.from(text, 'latin1'));
   for (const line of records) {
     if (line.record === 'event') state = reduce(state, line.event);
-    if (line.record === 'proposal') proposals.push({ path: line.path, movedFrom: line.movedFrom, before: bytes(line.before), after: bytes(line.after) });
+    if (line.record === 'proposal')
+      proposals.push({ path: line.path, movedFrom: line.movedFrom, before: bytes(line.before), after: bytes(line.after) });
   }
   return { roots: header.roots, state, proposals };
 }

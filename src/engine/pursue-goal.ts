@@ -30,7 +30,8 @@ interface Pursuit {
 /** The way of a run, from the goal to changes that wait for review. */
 export async function pursueGoal(pursuit: Pursuit): Promise<TeamOutcome> {
   const { goal, settings, host, workspace, emit, signal } = pursuit;
-  if (goal.length > MAX_GOAL_CHARACTERS) throw new Error('The goal is too long. Put its material in a file, and name that file in the goal.');
+  if (goal.length > MAX_GOAL_CHARACTERS)
+    throw new Error('The goal is too long. Put its material in a file, and name that file in the goal.');
   const givenTeam = pursuit.team && (await withNamedInputs(preflight(pursuit.team, workspace), goal, workspace));
   if (givenTeam) emit({ type: 'team-planned', team: givenTeam });
   if (givenTeam && pursuit.planOnly) return { status: 'done', answer: '' };

@@ -119,7 +119,12 @@ class RunRecord {
     for (const { task, status } of this.current.tasks) {
       if (status !== 'running' && status !== 'waiting') continue;
       const hasFailed = error && status === 'running';
-      this.emit({ type: 'task-ended', taskId: task.id, status: hasFailed ? 'failed' : 'stopped', result: hasFailed ? 'The run ended with an error.' : '' });
+      this.emit({
+        type: 'task-ended',
+        taskId: task.id,
+        status: hasFailed ? 'failed' : 'stopped',
+        result: hasFailed ? 'The run ended with an error.' : '',
+      });
     }
     this.emit({ type: 'run-ended', status: error ? 'failed' : 'stopped', answer: '', error, seconds });
   }

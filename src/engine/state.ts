@@ -69,7 +69,11 @@ export function reduce(state: RunState, event: RunEvent): RunState {
     case 'task-started':
       return updateTask(state, event.taskId, () => ({ status: 'running' }));
     case 'task-ended':
-      return updateTask(state, event.taskId, (task) => ({ status: event.status, result: event.result, transcript: settle(task.transcript) }));
+      return updateTask(state, event.taskId, (task) => ({
+        status: event.status,
+        result: event.result,
+        transcript: settle(task.transcript),
+      }));
     case 'question-asked':
       return { ...state, question: event.question, waiting: 'Waiting for your answer' };
     case 'question-answered':

@@ -18,7 +18,9 @@ function allowListed(schema: JsonSchema): JsonSchema {
     else if (keyword === 'anyOf' || keyword === 'oneOf') safe.anyOf = (value as JsonSchema[]).map(allowListed);
     else if (keyword === 'items') safe.items = allowListed(value as JsonSchema);
     else if (keyword === 'properties') {
-      safe.properties = Object.fromEntries(Object.entries(value as Record<string, JsonSchema>).map(([name, part]) => [name, allowListed(part)]));
+      safe.properties = Object.fromEntries(
+        Object.entries(value as Record<string, JsonSchema>).map(([name, part]) => [name, allowListed(part)]),
+      );
     } else if (SAFE_KEYWORDS.has(keyword) || (keyword === 'maxItems' && Number(value) <= LARGEST_SAFE_BOUND)) safe[keyword] = value;
   }
   return safe;

@@ -28,7 +28,8 @@ export async function reviewChanges(run: Run, initial: Approval, signal: AbortSi
       allApplied &&= !problem;
     }
   }
-  if (run.state.changes.some(awaitsReview)) writeLine(`\nEdits are pending. To apply them, run: agent-team --apply ${run.state.runId}`, 'yellow');
+  if (run.state.changes.some(awaitsReview))
+    writeLine(`\nEdits are pending. To apply them, run: agent-team --apply ${run.state.runId}`, 'yellow');
   return allApplied;
 }
 

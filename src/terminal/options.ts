@@ -64,7 +64,8 @@ export function parseOptions(args: string[]): Options {
   });
   const count = (name: 'max-iter' | 'max-turns' | 'context', least: number) => {
     const value = values[name];
-    if (value !== undefined && !(/^\d+$/.test(value) && Number(value) >= least)) throw new Error(`--${name} takes a whole number of ${least} or more.`);
+    if (value !== undefined && !(/^\d+$/.test(value) && Number(value) >= least))
+      throw new Error(`--${name} takes a whole number of ${least} or more.`);
     return value === undefined ? undefined : Number(value);
   };
 

@@ -44,7 +44,9 @@ export function progressLogger(): (event: RunEvent, state: RunState) => void {
       case 'message':
         return endLine();
       case 'tool-called': {
-        const args = Object.entries(event.args).map(([name, value]) => `${name}: ${oneLine(typeof value === 'string' ? value : JSON.stringify(value), 50)}`);
+        const args = Object.entries(event.args).map(
+          ([name, value]) => `${name}: ${oneLine(typeof value === 'string' ? value : JSON.stringify(value), 50)}`,
+        );
         return writeLine(`→ ${event.name}(${args.join(', ')})`, 'cyan');
       }
       case 'tool-returned':

@@ -19,11 +19,16 @@ const typeOf = (schema: z.ZodType) => (isOptional(schema) ? schema.unwrap() : sc
 
 /** E.g. `read_file(path: string, start_line?: number)`. */
 export const signature = (tool: Tool): string =>
-  `${tool.name}(${parameters(tool).map(([name, schema]) => `${name}${isOptional(schema) ? '?' : ''}: ${typeOf(schema)}`).join(', ')})`;
+  `${tool.name}(${parameters(tool)
+    .map(([name, schema]) => `${name}${isOptional(schema) ? '?' : ''}: ${typeOf(schema)}`)
+    .join(', ')})`;
 
 /** The arguments as an object, with slips mended where the meaning is plain. They are not yet validated. */
 export function repairArguments(written: unknown, tool: Tool | undefined): Record<string, unknown> {
-  const given = z.record(z.string(), z.unknown()).catch({}).parse(typeof written === 'string' ? jsonOrSelf(written) : written);
+  const given = z
+    .record(z.string(), z.unknown())
+    .catch({})
+    .parse(typeof written === 'string' ? jsonOrSelf(written) : written);
   if (!tool) return given;
   const repaired = parameters(tool).flatMap(([name, schema]) => {
     const value = [name, ...(OTHER_NAMES[name] ?? [])].map((key) => given[key]).find((found) => found !== undefined && found !== null);

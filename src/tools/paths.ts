@@ -6,7 +6,8 @@ export async function openPath(written: string, { draft, ask, signal }: ToolCont
   const path = draft.workspace.resolve(written.trim());
   if (isSecret(path) && draft.workspace.kindOf(path) === 'file') {
     const text = `${path} may hold keys or passwords. Let the agents open it?`;
-    if (!(await ask({ kind: 'secret-file', path, text }, signal))) throw new Error(`The user did not allow opening ${path}. Go on without it.`);
+    if (!(await ask({ kind: 'secret-file', path, text }, signal)))
+      throw new Error(`The user did not allow opening ${path}. Go on without it.`);
   }
   return path;
 }

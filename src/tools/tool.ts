@@ -2,9 +2,7 @@ import type { z } from 'zod';
 import type { Draft } from '../workspace/draft';
 
 /** A yes-or-no question for the user. `text` is ready to show. */
-export type Question =
-  | { kind: 'secret-file'; path: string; text: string }
-  | { kind: 'cloud-model'; model: string; text: string };
+export type Question = { kind: 'secret-file'; path: string; text: string } | { kind: 'cloud-model'; model: string; text: string };
 
 /** Resolves to whether the user agreed. The signal aborts when the run is stopped. */
 export type Ask = (question: Question, signal: AbortSignal) => Promise<boolean>;

@@ -15,7 +15,10 @@ export function listFolder(files: string[], folder: string, maxCharacters: numbe
   }
   const text = lines.join('\n');
   if (text.length <= maxCharacters) return text;
-  const shown = text.slice(0, Math.max(0, maxCharacters - 60)).split('\n').slice(0, -1);
+  const shown = text
+    .slice(0, Math.max(0, maxCharacters - 60))
+    .split('\n')
+    .slice(0, -1);
   return [...shown, `[${lines.length - shown.length} more; search to find one]`].join('\n');
 
   function linesAt(level: number): string[] {

@@ -64,10 +64,13 @@ export async function search(draft: Draft, paths: string[], pattern: RegExp, lim
   let total = 0;
   const scan = ({ path, text }: TextFile) => {
     if (!pattern.test(text)) return;
-    text.replace(/\n$/, '').split('\n').forEach((line, index) => {
-      const column = line.search(pattern);
-      if (column >= 0 && total++ < limit) matches.push({ path, lineNumber: index + 1, line, column });
-    });
+    text
+      .replace(/\n$/, '')
+      .split('\n')
+      .forEach((line, index) => {
+        const column = line.search(pattern);
+        if (column >= 0 && total++ < limit) matches.push({ path, lineNumber: index + 1, line, column });
+      });
   };
   for await (const batch of textFiles(draft, paths, signal)) withTimeLimit(() => batch.forEach(scan));
   return { matches, total };

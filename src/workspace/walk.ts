@@ -36,7 +36,9 @@ export async function walk(root: string): Promise<string[]> {
       else if (entry.isFile()) files.push(relative);
     }
     if (files.length > MAX_FILES) {
-      throw new Error(`${root} holds over ${MAX_FILES.toLocaleString('en')} files. Open a smaller folder, or list generated ones in .gitignore.`);
+      throw new Error(
+        `${root} holds over ${MAX_FILES.toLocaleString('en')} files. Open a smaller folder, or list generated ones in .gitignore.`,
+      );
     }
     await Promise.all(folders.map((folder) => visit(folder, ignoreFiles)));
   }

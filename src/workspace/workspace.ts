@@ -43,7 +43,8 @@ export class Workspace {
     const parts = relative.split(path.sep).filter(Boolean);
     if (parts.some((part) => part.includes('\\'))) throw new Error(`${written} leads to a name with a backslash, which cannot be opened.`);
     // Windows drops trailing dots and spaces, and has short names and streams, so each of these can mean `.git`.
-    if (parts.some((part) => /^(\.git[. ]*(:.*)?|git~\d+)$/i.test(part))) throw new Error(`${written} is inside .git, which is off limits.`);
+    if (parts.some((part) => /^(\.git[. ]*(:.*)?|git~\d+)$/i.test(part)))
+      throw new Error(`${written} is inside .git, which is off limits.`);
     return [...(this.realRoots.length > 1 ? [root.name] : []), ...parts].join('/');
   }
 
@@ -74,7 +75,8 @@ export class Workspace {
   }
 
   list(): Promise<string[]> {
-    const listRoot = async (root: Root) => (await walk(root.folder)).map((file) => (this.realRoots.length > 1 ? `${root.name}/${file}` : file));
+    const listRoot = async (root: Root) =>
+      (await walk(root.folder)).map((file) => (this.realRoots.length > 1 ? `${root.name}/${file}` : file));
     return (this.listing ??= Promise.all(this.realRoots.map(listRoot)).then((lists) => lists.flat().sort()));
   }
 
@@ -89,7 +91,8 @@ export class Workspace {
     if (only && !others.length) return { root: only, absolute: path.resolve(only.folder, slashed) };
     const normal = `${path.posix.normalize(slashed)}/`;
     const root = this.realRoots.find(({ name }) => normal.startsWith(`${name}/`));
-    if (!root) throw new Error(`Start ${written} with one of the workspace's folders: ${this.realRoots.map(({ name }) => name).join(', ')}.`);
+    if (!root)
+      throw new Error(`Start ${written} with one of the workspace's folders: ${this.realRoots.map(({ name }) => name).join(', ')}.`);
     return { root, absolute: path.resolve(root.folder, normal.slice(root.name.length + 1)) };
   }
 }

@@ -15,12 +15,18 @@ describe('the extension', () => {
   it('registers every command that it declares', async () => {
     await extension.activate();
     const registered = await vscode.commands.getCommands();
-    assert.deepEqual(commands.filter(({ command }) => !registered.includes(command)), []);
+    assert.deepEqual(
+      commands.filter(({ command }) => !registered.includes(command)),
+      [],
+    );
   });
 
   it("declares the engine's defaults", () => {
     const settings = vscode.workspace.getConfiguration('agentTeam');
-    assert.deepEqual(Object.fromEntries(Object.keys(defaultSettings).map((key) => [key, settings.inspect(key)?.defaultValue])), defaultSettings);
+    assert.deepEqual(
+      Object.fromEntries(Object.keys(defaultSettings).map((key) => [key, settings.inspect(key)?.defaultValue])),
+      defaultSettings,
+    );
     assert.equal(configuration.properties['agentTeam.context'].minimum, MIN_CONTEXT);
   });
 

@@ -51,15 +51,25 @@ async function runOnCodeServer(profile: EditorProfile, workspace: string) {
 }
 
 async function main() {
-  if (!existsSync(path.join(projectRoot, 'dist', 'extension.js'))) throw new MissingPrerequisite('dist/ is missing. Run "npm run build" first.');
+  if (!existsSync(path.join(projectRoot, 'dist', 'extension.js')))
+    throw new MissingPrerequisite('dist/ is missing. Run "npm run build" first.');
   const entryPoints = readdirSync(__dirname).filter((name) => /^suite\.ts$|\.test\.ts$/.test(name));
-  await build({ entryPoints, absWorkingDir: __dirname, outdir: suiteFolder, bundle: true, platform: 'node', external: ['vscode', 'mocha'] });
+  await build({
+    entryPoints,
+    absWorkingDir: __dirname,
+    outdir: suiteFolder,
+    bundle: true,
+    platform: 'node',
+    external: ['vscode', 'mocha'],
+  });
 
   const profile = await createEditorProfile();
   const workspace = path.join(profile.root, 'project');
   const tallyFile = path.join(profile.root, 'tally.json');
   writeFiles(workspace, {});
-  Object.assign(profile.env, { AGENT_TEAM_TEST_PLAN: JSON.stringify({ files: entryPoints.filter((name) => name !== 'suite.ts'), tallyFile }) });
+  Object.assign(profile.env, {
+    AGENT_TEAM_TEST_PLAN: JSON.stringify({ files: entryPoints.filter((name) => name !== 'suite.ts'), tallyFile }),
+  });
   try {
     const runSuite = await chooseEditor();
     await runSuite(profile, workspace);

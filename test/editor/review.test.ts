@@ -37,7 +37,12 @@ describe('reviewing changes', () => {
   it('moves on to the next diff after a verdict', async () => {
     await propose({ 'first.txt': '1\n', 'odd name #2 100%.txt': '2\n' });
     await command('rejectChange');
-    await eventually(() => assert.deepEqual(diffTabs().map((tab) => tab.label), ['odd name #2 100%.txt (proposed, new)']));
+    await eventually(() =>
+      assert.deepEqual(
+        diffTabs().map((tab) => tab.label),
+        ['odd name #2 100%.txt (proposed, new)'],
+      ),
+    );
     await command('acceptChange');
     assert.deepEqual([onDisk('first.txt'), onDisk('odd name #2 100%.txt')], [undefined, '2\n']);
   });
@@ -46,7 +51,10 @@ describe('reviewing changes', () => {
     await propose({ 'all/a.txt': 'a\n', 'all/b.txt': 'b\n', 'all/c.txt': 'c\n' });
     await command('rejectChange', 'all/b.txt');
     await command('acceptAll');
-    assert.deepEqual(['a', 'b', 'c'].map((name) => onDisk(`all/${name}.txt`)), ['a\n', undefined, 'c\n']);
+    assert.deepEqual(
+      ['a', 'b', 'c'].map((name) => onDisk(`all/${name}.txt`)),
+      ['a\n', undefined, 'c\n'],
+    );
   });
 
   for (const [name, eol] of Object.entries({ lf: '\n', crlf: '\r\n' })) {
@@ -58,7 +66,8 @@ describe('reviewing changes', () => {
       const document = await typeInto(file, 2, 'mine ');
       const touchedLines: number[] = [];
       const listener = vscode.workspace.onDidChangeTextDocument((event) => {
-        if (event.document === document) touchedLines.push(...event.contentChanges.flatMap(({ range }) => [range.start.line, range.end.line]));
+        if (event.document === document)
+          touchedLines.push(...event.contentChanges.flatMap(({ range }) => [range.start.line, range.end.line]));
       });
       await command('acceptChange', file);
       listener.dispose();
@@ -84,7 +93,12 @@ describe('reviewing changes', () => {
   it('accepts nothing while the team works, and the finished tasks after Stop', async () => {
     const team = JSON.parse(writerPlan(['early.txt']).text);
     team.tasks.push({ ...team.tasks[0], description: 'Never finish', output_files: ['late.txt'] });
-    const server = await serve([{ text: JSON.stringify(team) }, { calls: writeCalls({ 'early.txt': 'x\n' }) }, { text: 'Done.' }, { hang: true }]);
+    const server = await serve([
+      { text: JSON.stringify(team) },
+      { calls: writeCalls({ 'early.txt': 'x\n' }) },
+      { text: 'Done.' },
+      { hang: true },
+    ]);
     await command('runGoal', 'Write the files');
     await eventually(() => assert.equal(server.requests.length, 4));
     await command('acceptAll');

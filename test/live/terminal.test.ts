@@ -32,7 +32,10 @@ describe('the terminal on the real model', function () {
   const read = (file, folder = workspace) => readFileSync(path.join(folder, file), 'utf8');
   const python = (...args) => execFileSync('python3', ['-B', ...args], { cwd: workspace, encoding: 'utf8' }).trim();
   const filesIn = (folder) => readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => path.extname(file));
-  const changedFiles = () => filesIn(workspace).filter((file) => !filesIn(SAMPLE).includes(file) || read(file) !== read(file, SAMPLE)).sort();
+  const changedFiles = () =>
+    filesIn(workspace)
+      .filter((file) => !filesIn(SAMPLE).includes(file) || read(file) !== read(file, SAMPLE))
+      .sort();
 
   it('creates a file @quick', async () => {
     await run('Create hello.py, which prints Hello, reader');

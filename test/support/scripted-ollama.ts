@@ -47,9 +47,11 @@ export async function startScriptedOllama(script: Script, models: ScriptedModel[
   const requests: RecordedRequest[] = [];
   const server = createServer(async (request, response) => {
     const body = (request.method === 'POST' ? await json(request) : {}) as RecordedRequest;
-    const send = (status: number, value: object) => response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
+    const send = (status: number, value: object) =>
+      response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
     if (request.url === '/api/version') return send(200, { version: '0.33.0' });
-    if (request.url === '/api/tags') return send(200, { models: models.map(({ name, size = 1000, remote_host }) => ({ name, size, remote_host })) });
+    if (request.url === '/api/tags')
+      return send(200, { models: models.map(({ name, size = 1000, remote_host }) => ({ name, size, remote_host })) });
 
     const model = models.find(({ name }) => name === body.model);
     if (!model) return send(404, { error: `model '${body.model}' not found` });

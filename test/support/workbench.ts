@@ -30,7 +30,10 @@ export async function startPackagedEditor({ trusted = true } = {}) {
       await page.goto(`http://${server.address}/?${new URLSearchParams(files ? { folder } : { ew: 'true' })}`);
       const workbench = drive(page, folder);
       await workbench.activityIcon.click();
-      await workbench.sidebar.getByRole('button', { name: files ? 'Run Goal' : 'Open Folder', exact: true }).first().waitFor();
+      await workbench.sidebar
+        .getByRole('button', { name: files ? 'Run Goal' : 'Open Folder', exact: true })
+        .first()
+        .waitFor();
       return workbench;
     },
     async stop() {

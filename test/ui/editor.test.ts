@@ -49,7 +49,10 @@ describe('the packaged extension', function () {
     await ui.titleButton('Accept Change').click();
     await shows(ui.proposedText, /b = 2/);
     await ui.row(/^b\.js/).hover();
-    await ui.row(/^b\.js/).getByRole('button', { name: 'Reject Change' }).click();
+    await ui
+      .row(/^b\.js/)
+      .getByRole('button', { name: 'Reject Change' })
+      .click();
     await button('Accept docs/c.md').click();
     await shows(region('Report'), /3 changes reviewed/);
     assert.deepEqual(Object.keys(files).map(ui.onDisk), [files['a.js'], undefined, files['docs/c.md']]);

@@ -33,7 +33,8 @@ export interface Assignment {
 
 const sentence = (text: string) => text.trim().replace(/([^.!?])$/, '$1.');
 
-export const persona = ({ role, goal, backstory }: Agent): string => `You are the ${role}. ${sentence(backstory)} Your aim: ${sentence(goal)}`;
+export const persona = ({ role, goal, backstory }: Agent): string =>
+  `You are the ${role}. ${sentence(backstory)} Your aim: ${sentence(goal)}`;
 
 /** What the tasks before this one said and changed. */
 export function earlierResults({ earlier }: Assignment, maxTokens: number): string {
@@ -68,12 +69,21 @@ export async function material(draft: Draft, paths: string[], subject: string, m
     const share = Math.max(room / (texts.size - index), FEWEST_USEFUL_TOKENS);
     if (share > room) break;
     const sample = text.slice(0, SAMPLE_CHARACTERS);
-    const part = await excerpt(path, text, query, ((share - TOKENS_AROUND_A_FILE) * sample.length) / (estimateTokens(sample) || 1), closeness);
+    const part = await excerpt(
+      path,
+      text,
+      query,
+      ((share - TOKENS_AROUND_A_FILE) * sample.length) / (estimateTokens(sample) || 1),
+      closeness,
+    );
     shown.set(path, `${path}${part.isWhole ? '' : ' (in part)'}:\n${fenced(path, part.text)}`);
     room -= estimateTokens(shown.get(path) ?? '');
   }
   const unshown = paths.filter((path) => !shown.has(path));
-  return [...paths.flatMap((path) => shown.get(path) ?? []), ...(unshown.length ? [clip(`Not shown: ${unshown.join(', ')}`, 200)] : [])].join('\n\n');
+  return [
+    ...paths.flatMap((path) => shown.get(path) ?? []),
+    ...(unshown.length ? [clip(`Not shown: ${unshown.join(', ')}`, 200)] : []),
+  ].join('\n\n');
 }
 
 /** The task in words, with what code will look for before calling it done. */
@@ -85,7 +95,10 @@ export function taskStatement({ task }: Assignment, goal: string): string {
     ...list('It serves this part of the goal', task.request ? [task.request] : []),
     `Expected output: ${task.expected_output}`,
     ...list('Files to write, at least', task.output_files),
-    ...list('Files to move', task.moves.map(({ path, new_path }) => `${path} to ${new_path}`)),
+    ...list(
+      'Files to move',
+      task.moves.map(({ path, new_path }) => `${path} to ${new_path}`),
+    ),
     ...list('Files to delete', task.delete_files),
   ].join('\n');
 }

@@ -7,6 +7,7 @@ import type { Conversation } from './conversation';
 import type { Step, Worker } from './worker';
 
 const RESULT_SHARE_OF_WINDOW = 0.2;
+const DENSE_RESULT_SHARE_OF_WINDOW = 0.4;
 /** The results of more reads than this could not all be shown. */
 const MAX_READS_PER_TURN = 12;
 
@@ -32,7 +33,9 @@ export async function runCalls(worker: Worker, step: Step & { kind: 'calls' }, c
     context.emit({ type: 'tool-returned', taskId: task.id, ok, text });
 
     // Different writes report the same words, so their arguments are part of their result.
-    const fingerprint = createHash('sha1').update(JSON.stringify([text, writes ? key : call.args.path])).digest('hex');
+    const fingerprint = createHash('sha1')
+      .update(JSON.stringify([text, writes ? key : call.args.path]))
+      .digest('hex');
     if (ok && !seenResults.has(fingerprint)) outcome.progressed = true;
     else outcome.setback = ok ? `It kept repeating ${call.name}.` : text;
     seenResults.add(fingerprint);
@@ -43,11 +46,16 @@ export async function runCalls(worker: Worker, step: Step & { kind: 'calls' }, c
   return outcome;
 }
 
-async function runWithinWindow({ tools, draft, model, context }: Worker, { name, args }: RepairedCall, writes: boolean): Promise<ToolResult> {
+async function runWithinWindow(
+  { tools, draft, model, context }: Worker,
+  { name, args }: RepairedCall,
+  writes: boolean,
+): Promise<ToolResult> {
   const maxTokens = model.window * RESULT_SHARE_OF_WINDOW;
-  const run = (characters: number) => runTool(tools, name, args, { draft, ask: context.ask, signal: context.signal, resultLimit: Math.floor(characters) });
+  const run = (characters: number) =>
+    runTool(tools, name, args, { draft, ask: context.ask, signal: context.signal, resultLimit: Math.floor(characters) });
   const result = await run(maxTokens * CHARACTERS_PER_TOKEN);
-  const excess = estimateTokens(result.text) / maxTokens;
+  const excess = estimateTokens(result.text) / (model.window * DENSE_RESULT_SHARE_OF_WINDOW);
   // Dense text, such as numbers or Chinese, is read again in a shorter page. Cutting it would lose where to go on.
-  return excess > 1.25 && !writes ? run(result.text.length / excess) : result;
+  return excess > 1 && !writes ? run(result.text.length / excess) : result;
 }

@@ -42,9 +42,15 @@ export async function findProblems({ task, draft }: Assignment, { goal, signal }
       problems.push({ path, text: `${path} does not parse: ${error}`, kind: hasRoughGrammar(path) ? 'doubt' : 'fault' });
     } else if (oldText !== undefined && !error && !task.replace) {
       const kept = new Set(await namesIn(path, newText));
-      const hasMoved = (name: string) => written.some((text) => text !== newText && wholeWords(name).test(text)) && wholeWords(name).test(newText);
+      const hasMoved = (name: string) =>
+        written.some((text) => text !== newText && wholeWords(name).test(text)) && wholeWords(name).test(newText);
       const lost = (await namesIn(path, oldText)).filter((name) => !kept.has(name) && !isMentioned(name, request) && !hasMoved(name));
-      if (lost.length) problems.push({ path, text: `${path} has lost ${[...new Set(lost)].slice(0, 8).join(', ')}, which the task does not mention.`, kind: 'loss' });
+      if (lost.length)
+        problems.push({
+          path,
+          text: `${path} has lost ${[...new Set(lost)].slice(0, 8).join(', ')}, which the task does not mention.`,
+          kind: 'loss',
+        });
     }
   }
   const broken = await brokenReferences(draft, signal);

@@ -61,7 +61,9 @@ function shortened(message: Message, maxTokens: number): Message {
   const content = clip(message.content, maxTokens);
   if (message.role !== 'assistant') return { ...message, content };
   const shortenCall = (call: ToolCall) => {
-    const entries = Object.entries(call.args ?? {}).map(([name, value]) => [name, typeof value === 'string' ? clip(value, maxTokens) : value] as const);
+    const entries = Object.entries(call.args ?? {}).map(
+      ([name, value]) => [name, typeof value === 'string' ? clip(value, maxTokens) : value] as const,
+    );
     return { ...call, args: Object.fromEntries(entries) };
   };
   return { role: 'assistant', content, calls: message.calls?.map(shortenCall) };

@@ -25,7 +25,13 @@ export async function runTask(assignment: Assignment, context: RunContext): Prom
   const { task, agent } = assignment;
   const { settings, emit } = context;
   const model = await context.openModel(agent.model);
-  const worker: Worker = { ...assignment, context, model: model.info, askModel: requester(model, context, task.id), tools: toolsNamed(agent.assigned_tools) };
+  const worker: Worker = {
+    ...assignment,
+    context,
+    model: model.info,
+    askModel: requester(model, context, task.id),
+    tools: toolsNamed(agent.assigned_tools),
+  };
   const notice = (text: string) => emit({ type: 'notice', taskId: task.id, text });
   const failed = (...reasons: string[]): TaskResult => ({ status: 'failed', result: reasons.filter(Boolean).join(' ') });
 
@@ -52,7 +58,8 @@ export async function runTask(assignment: Assignment, context: RunContext): Prom
       conversation.add({ role: 'user', content: step.reason });
     } else {
       // A capable model that insists is believed. A small one is not, and cannot go beyond its planned files.
-      const isWaived = ({ kind, text }: Problem) => (isNative ? kind !== 'fault' && raised.has(text) : kind === 'elsewhere' || (kind === 'doubt' && raised.has(text)));
+      const isWaived = ({ kind, text }: Problem) =>
+        isNative ? kind !== 'fault' && raised.has(text) : kind === 'elsewhere' || (kind === 'doubt' && raised.has(text));
       feedback.problems = (await findProblems(assignment, context)).filter((problem) => !isWaived(problem));
       if (!feedback.problems.length) return { status: 'done', result: step.text.trim() };
       lastSetback = feedback.problems.map(({ text }) => text).join(' ');
@@ -85,6 +92,8 @@ async function stepOrReason(nextStep: NextStep, feedback: Feedback, conversation
 
 function sendBack(problems: Problem[]): string {
   const mayInsist = problems.every(({ kind }) => kind !== 'fault');
-  const advice = mayInsist ? 'Mend this with your tools. If it is as it should be, give your final reply again.' : 'Mend this with your tools.';
+  const advice = mayInsist
+    ? 'Mend this with your tools. If it is as it should be, give your final reply again.'
+    : 'Mend this with your tools.';
   return `The task is not done. ${problems.map(({ text }) => text).join(' ')} ${advice}`;
 }

@@ -8,7 +8,8 @@ import { MAX_REPLY_TOKENS, type NextStep, type Worker } from './worker';
 export function nativeInstructions(tools: Tool[]): string {
   const canWrite = tools.some((tool) => tool.access === 'write');
   return [
-    tools.length > 0 && 'Use your tools to do the task. Paths are relative to the workspace. Read a file only if you were not shown the part you need.',
+    tools.length > 0 &&
+      'Use your tools to do the task. Paths are relative to the workspace. Read a file only if you were not shown the part you need.',
     canWrite && 'Change all that the task needs, in other files too, and nothing else.',
     tools.length > 0 && 'When it is done, or cannot be done, reply to the user briefly, with no tool call.',
   ]
@@ -19,7 +20,9 @@ export function nativeInstructions(tools: Tool[]): string {
 /** The model calls its tools itself, and a reply with no call ends its work. */
 export function nativeSteps({ tools, askModel, context, model }: Worker, conversation: Conversation): NextStep {
   const names = tools.map((tool) => tool.name);
-  const specs = tools.length ? tools.map(({ name, description, args }) => ({ name, description, parameters: serverSchema(args) })) : undefined;
+  const specs = tools.length
+    ? tools.map(({ name, description, args }) => ({ name, description, parameters: serverSchema(args) }))
+    : undefined;
   const think = context.settings.think && model.canThink;
 
   return async ({ stalls }) => {
@@ -28,7 +31,8 @@ export function nativeSteps({ tools, askModel, context, model }: Worker, convers
     const reply = await askModel({ messages: conversation.messages(specs), tools: specs, think, temperature, maxTokens: MAX_REPLY_TOKENS });
     const { text, thinking } = reply;
     if (reply.calls.length) return { kind: 'calls', calls: reply.calls, text, thinking };
-    if (reply.cutOff) return { kind: 'unusable', reason: 'Your reply was cut off for length, and nothing was written. Work in smaller edits.' };
+    if (reply.cutOff)
+      return { kind: 'unusable', reason: 'Your reply was cut off for length, and nothing was written. Work in smaller edits.' };
     const written = tools.length ? callsInText(text, names) : [];
     if (written.length) return { kind: 'calls', calls: written, text: '', thinking };
     if (text.trim() && !/^\s*<tool_call>/m.test(text)) return { kind: 'finish', text };

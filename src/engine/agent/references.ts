@@ -39,15 +39,18 @@ export async function brokenReferences(draft: Draft, signal: AbortSignal): Promi
       for (const [, written = ''] of text.matchAll(RELATIVE_IMPORT)) {
         const target = posix.join(posix.dirname(path), written);
         const isOurDoing = moved.includes(path) || gone.some((file) => asModule(file) === asModule(target) || asModule(file) === target);
-        if (isOurDoing && !modules.has(target) && !modules.has(asModule(target))) broken.push({ path, text: `${path} imports ${written}, which is not there.` });
+        if (isOurDoing && !modules.has(target) && !modules.has(asModule(target)))
+          broken.push({ path, text: `${path} imports ${written}, which is not there.` });
       }
       for (const module of gone.filter((file) => file.endsWith('.py')).map((file) => asModule(file).replaceAll('/', '.'))) {
-        if (text.includes(`from ${module} import`) || text.includes(`import ${module}\n`)) broken.push({ path, text: `${path} imports ${module}, which is not there.` });
+        if (text.includes(`from ${module} import`) || text.includes(`import ${module}\n`))
+          broken.push({ path, text: `${path} imports ${module}, which is not there.` });
       }
       for (const { name, from } of lost) {
         const mayMeanIt = family(path) === family(from) && (path === from || text.includes(posix.parse(from).name));
         if (!mayMeanIt || !text.includes(name) || !wholeWords(name).test(text)) continue;
-        if (!(await topLevelNames(path, Buffer.from(text))).includes(name)) broken.push({ path, text: `${path} still uses ${name}, which ${from} no longer defines.` });
+        if (!(await topLevelNames(path, Buffer.from(text))).includes(name))
+          broken.push({ path, text: `${path} still uses ${name}, which ${from} no longer defines.` });
       }
     }
   }

@@ -5,7 +5,12 @@ import type { AskModel } from './requests';
 import { estimateTokens } from './tokens';
 
 /** One of `choices`, under a grammar that allows nothing else; nothing if the server ignored the grammar. */
-export async function askToChoose<Choice extends string>(askModel: AskModel, messages: Message[], prefill: string, choices: readonly Choice[]) {
+export async function askToChoose<Choice extends string>(
+  askModel: AskModel,
+  messages: Message[],
+  prefill: string,
+  choices: readonly Choice[],
+) {
   const maxTokens = Math.max(...choices.map((choice) => estimateTokens(JSON.stringify(choice)))) * 2;
   // The grammar allows white space after the value, and the model would spend tokens on it.
   const { text } = await askModel({ messages, prefill, schema: serverSchema(z.enum(choices)), stop: ['\n'], temperature: 0, maxTokens });

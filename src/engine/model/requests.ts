@@ -47,7 +47,8 @@ export function requester(model: ChatModel, { emit, signal }: RunContext, taskId
         return await send(request);
       } catch (error) {
         const wait = RETRY_WAITS_MS[attempt];
-        if (!(error instanceof ModelError) || wait === undefined || !['passing', 'unreachable', 'bad-output'].includes(error.kind)) throw error;
+        if (!(error instanceof ModelError) || wait === undefined || !['passing', 'unreachable', 'bad-output'].includes(error.kind))
+          throw error;
         // The caller has its own bound for the model's mistakes, which ours would multiply.
         if (error.kind === 'bad-output' && attempt > 0) throw error;
         emit({ type: 'notice', taskId, text: `${error.message} Trying again.` });

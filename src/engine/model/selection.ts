@@ -28,7 +28,10 @@ export function modelOpener(settings: RunSettings, host: Host, signal: AbortSign
   const requireConsent = async (model: string) => {
     const text = `The team file names ${model}, a cloud model. Send your goal and files to it, off this machine?`;
     if (!(await host.ask({ kind: 'cloud-model', model, text }, signal))) {
-      throw new ModelError('missing-model', `The team file names the cloud model ${model}, which was not allowed. Choose a model yourself to override it.`);
+      throw new ModelError(
+        'missing-model',
+        `The team file names the cloud model ${model}, which was not allowed. Choose a model yourself to override it.`,
+      );
     }
   };
 

@@ -40,7 +40,9 @@ export async function matchingSections(path: string, text: string, query: Query,
     const afterBlank = flush.filter((index) => !lines[index - 1]?.trim());
     const starts = [whole.start, ...([headings, afterBlank].find((found) => found.length) ?? flush)];
     const place = [whole.place, whole.name].join(' ');
-    return starts.flatMap((start, at) => byLayout({ start, end: starts[at + 1] ?? whole.end, name: lines[start]?.slice(0, 80).trim(), place }));
+    return starts.flatMap((start, at) =>
+      byLayout({ start, end: starts[at + 1] ?? whole.end, name: lines[start]?.slice(0, 80).trim(), place }),
+    );
   }
 
   const blocks = await outline(path, text);

@@ -59,7 +59,11 @@ export class PathIndex {
     const tokens = (rest.match(/[\p{L}\p{M}\p{N}_.*/\\-]+/gu) ?? []).map((token) => token.replace(/[.-]+$/, ''));
     const names = new Set(this.files.map((file) => posix.basename(file)));
     // README and its like are known by their names alone.
-    const known = new Map(this.files.filter((file) => /^[A-Z]{6,}(\.\w+)?$|^[A-Z]\w+file$/.test(file)).map((file) => [posix.parse(file).name.toLowerCase(), file]));
+    const known = new Map(
+      this.files
+        .filter((file) => /^[A-Z]{6,}(\.\w+)?$|^[A-Z]\w+file$/.test(file))
+        .map((file) => [posix.parse(file).name.toLowerCase(), file]),
+    );
     const mention = (written: string): Mention[] => {
       const file = known.get(written.toLowerCase());
       if (file) return [{ written, files: [file], kind: 'file' }];
@@ -69,7 +73,8 @@ export class PathIndex {
   }
 }
 
-export const hasExtension = (name: string): boolean => /\.[A-Za-z][A-Za-z\d]*$/.test(name) && !/^(\w\.)+\w$/.test(name.replace(/^\w\.[chm]$/, ''));
+export const hasExtension = (name: string): boolean =>
+  /\.[A-Za-z][A-Za-z\d]*$/.test(name) && !/^(\w\.)+\w$/.test(name.replace(/^\w\.[chm]$/, ''));
 
 /** Tells `report.csv` from `os.path` and `example.com`. */
 export function isFileName(name: string, workspaceFiles: string[]): boolean {

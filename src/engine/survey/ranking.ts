@@ -44,7 +44,8 @@ export function hitsOf(query: Query, { name, place = '', text }: Passage): Hits 
   };
 }
 
-export const closeToBest = <T extends { score: number }>(ranked: T[], share: number): T[] => ranked.filter(({ score }) => score >= (ranked[0]?.score ?? 0) * share);
+export const closeToBest = <T extends { score: number }>(ranked: T[], share: number): T[] =>
+  ranked.filter(({ score }) => score >= (ranked[0]?.score ?? 0) * share);
 
 const weighted = ({ name, place, text, defined }: Hits) =>
   [text, place, ...Array<string[]>(NAME_WEIGHT).fill(name), ...Array<string[]>(DEFINITION_WEIGHT).fill(defined)].flat().join('\n');
@@ -60,5 +61,7 @@ export function rank(query: Query, passages: Hits[]): Ranked[] {
     bm25: { k: 2, b: 0, d: 0 },
   });
   // MiniSearch multiplies by the number of terms matched, which lets several common words outweigh a telling one.
-  return results.map(({ id, score, queryTerms }) => ({ index: id as number, score: score / queryTerms.length })).sort((a, b) => b.score - a.score);
+  return results
+    .map(({ id, score, queryTerms }) => ({ index: id as number, score: score / queryTerms.length }))
+    .sort((a, b) => b.score - a.score);
 }

@@ -44,9 +44,14 @@ export class Survey {
     const query = new Query(subject);
     const files: { path: string; hits: Hits }[] = [];
     for await (const batch of textFiles(this.draft, among, this.signal)) {
-      for (const { path, text } of batch) files.push({ path, hits: hitsOf(query, { name: posix.basename(path), place: posix.dirname(path), text }) });
+      for (const { path, text } of batch)
+        files.push({ path, hits: hitsOf(query, { name: posix.basename(path), place: posix.dirname(path), text }) });
     }
-    const ranked = () => rank(query, files.map(({ hits }) => hits)).flatMap(({ index, score }) => (files[index] ? { ...files[index], score } : []));
+    const ranked = () =>
+      rank(
+        query,
+        files.map(({ hits }) => hits),
+      ).flatMap(({ index, score }) => (files[index] ? { ...files[index], score } : []));
 
     for (const { path, hits } of ranked().slice(0, PARSED_FILES)) {
       const names = definedNames((await outline(path, await this.draft.text(path))) ?? []);

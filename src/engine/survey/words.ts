@@ -8,11 +8,16 @@ const STOP_WORDS = new Set(eng);
 export const folded = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 
 /** `parseHTTPReply2` and `parse_http_reply_2` both give parse, http, reply and 2. */
-export const wordsOf = (text: string): string[] => (text.normalize().match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+|\d+/gu) ?? []).map(folded);
+export const wordsOf = (text: string): string[] =>
+  (text.normalize().match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+|\d+/gu) ?? []).map(folded);
 
 /** Whether `text` is in another script, or has more of another language's common words than of English ones. */
 export function isForeign(text: string): boolean {
-  const words = text.replace(/"[^"]*"|\S+[._/]\w\S*/g, ' ').toLowerCase().match(/\p{L}+/gu) ?? [];
+  const words =
+    text
+      .replace(/"[^"]*"|\S+[._/]\w\S*/g, ' ')
+      .toLowerCase()
+      .match(/\p{L}+/gu) ?? [];
   const count = (common: string[]) => words.filter((word) => common.includes(word)).length;
   const inOtherScript = words.filter((word) => /\P{Script=Latin}/u.test(word)).length;
   return Math.max(inOtherScript * 2, ...[deu, fra, ita, nld, pol, por, spa].map(count)) > count(eng) + 1;
@@ -61,7 +66,8 @@ export class Query {
   termsInName(name: string): string[] {
     const words = wordsOf(name);
     // Names such as `gitignore` and `dockerfile` run their words together.
-    const inCompound = (term: string) => words.some((word) => word.length > term.length + 2 && term.length > 4 && (word.startsWith(term) || stemmer(word).endsWith(term)));
+    const inCompound = (term: string) =>
+      words.some((word) => word.length > term.length + 2 && term.length > 4 && (word.startsWith(term) || stemmer(word).endsWith(term)));
     return [...new Set([...this.termsAmong(words), ...this.terms.filter(inCompound)])];
   }
 

@@ -29,7 +29,8 @@ export const grammarOf = (path: string): string | undefined =>
   Object.entries(EXTENSIONS_BY_GRAMMAR).find(([, extensions]) => extensions.split(' ').includes(extensionOf(path)))?.[0];
 
 function wasmFile(name: string): string {
-  const folder = typeof BUNDLED_WASM_FOLDER === 'string' ? join(__dirname, BUNDLED_WASM_FOLDER) : dirname(require.resolve('@vscode/tree-sitter-wasm'));
+  const folder =
+    typeof BUNDLED_WASM_FOLDER === 'string' ? join(__dirname, BUNDLED_WASM_FOLDER) : dirname(require.resolve('@vscode/tree-sitter-wasm'));
   return join(folder, `${name}.wasm`);
 }
 

@@ -25,9 +25,9 @@ export function parseData(path: string, text: string): unknown {
       return parseToml(text);
     case 'yaml':
     case 'yml':
-      return parseAllDocuments(text).map((document): unknown => {
+      return parseAllDocuments(text).map((document) => {
         if (document.errors[0]) throw document.errors[0];
-        return document.toJS();
+        return document.toJS() as unknown;
       });
   }
 }

@@ -6,7 +6,9 @@ import type { Team } from './blueprint';
 export async function withNamedInputs(team: Team, goal: string, workspace: Workspace): Promise<Team> {
   const paths = new PathIndex(await workspace.list());
   const tasks = team.tasks.map((task) => {
-    const mayRead = team.agents.some(({ role, assigned_tools }) => role === task.assigned_agent_role && assigned_tools.includes('read_file'));
+    const mayRead = team.agents.some(
+      ({ role, assigned_tools }) => role === task.assigned_agent_role && assigned_tools.includes('read_file'),
+    );
     if (task.input_files.length || !mayRead) return task;
     const named = paths.mentionsIn(`${task.description}\n${goal}`).flatMap(({ kind, files }) => (kind === 'file' ? files : []));
     return { ...task, input_files: [...new Set(named)] };

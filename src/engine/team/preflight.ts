@@ -3,7 +3,12 @@ import type { Workspace } from '../../workspace/workspace';
 import { type Agent, type Blueprint, InvalidTeam, type Task, type Team } from './blueprint';
 
 /** Names match whatever their letter case, spacing or way of writing an accent. */
-const key = (name: string) => name.normalize().trim().toLowerCase().replace(/[\s_-]+/g, '_');
+const key = (name: string) =>
+  name
+    .normalize()
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, '_');
 
 /** Each group of tools can do one kind of a task's work. */
 export function toolsNeeded(task: Pick<Task, 'output_files' | 'delete_files' | 'moves'>): string[][] {
@@ -29,7 +34,8 @@ export function preflight(blueprint: Blueprint, workspace: Workspace): Team {
       faults.push(`Task "${id}" is assigned to the role "${task.assigned_agent_role}", which no agent has. The roles are ${roles}.`);
     }
     for (const tools of toolsNeeded(task)) {
-      if (agent && !tools.some((tool) => agent.assigned_tools.includes(tool))) faults.push(`Task "${id}" needs ${tools[0]}, which "${agent.role}" lacks.`);
+      if (agent && !tools.some((tool) => agent.assigned_tools.includes(tool)))
+        faults.push(`Task "${id}" needs ${tools[0]}, which "${agent.role}" lacks.`);
     }
     const dependency = (name: string) => {
       const found = ids.find((other) => key(other) === key(name));
@@ -47,7 +53,8 @@ export function preflight(blueprint: Blueprint, workspace: Workspace): Team {
     // Resolving a link would name its target as the file to go.
     const resolveToRemove = (path: string) => {
       const resolved = resolve(path);
-      if (resolved !== path && workspace.isLink(path)) faults.push(`Task "${id}": ${path} is a link, and links cannot be moved or deleted.`);
+      if (resolved !== path && workspace.isLink(path))
+        faults.push(`Task "${id}": ${path} is a link, and links cannot be moved or deleted.`);
       return resolved;
     };
     return {

@@ -23,6 +23,7 @@ function parseJson(text: string): unknown {
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true });
   const [first] = errors;
-  if (first) throw new Error(`it is not valid JSON (${printParseErrorCode(first.error)} at line ${text.slice(0, first.offset).split('\n').length})`);
+  if (first)
+    throw new Error(`it is not valid JSON (${printParseErrorCode(first.error)} at line ${text.slice(0, first.offset).split('\n').length})`);
   return value;
 }

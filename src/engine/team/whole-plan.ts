@@ -33,7 +33,10 @@ const grammar = serverSchema(
 );
 
 /** Where a server ignores the grammar, extra keys are harmless, and pre-flight has better words for an unknown tool. */
-const leniently = z.object({ agents: z.array(z.object(agentSchema.omit({ model: true }).shape)), tasks: z.array(z.object(taskFields.shape)) });
+const leniently = z.object({
+  agents: z.array(z.object(agentSchema.omit({ model: true }).shape)),
+  tasks: z.array(z.object(taskFields.shape)),
+});
 
 /** Asks for the whole team in one request, and sends an invalid plan back with its faults. */
 export async function planWhole(survey: Survey, askModel: AskModel, model: ModelInfo, emit: EventSink): Promise<Team> {
@@ -48,7 +51,13 @@ export async function planWhole(survey: Survey, askModel: AskModel, model: Model
 
   for (let attempt = 1; ; attempt++) {
     const temperature = think ? undefined : attempt > 1 ? RETRY_TEMPERATURE : 0;
-    const reply = await askModel({ messages: [...opening, ...correction], schema: grammar, think, temperature, maxTokens: MAX_PLAN_TOKENS });
+    const reply = await askModel({
+      messages: [...opening, ...correction],
+      schema: grammar,
+      think,
+      temperature,
+      maxTokens: MAX_PLAN_TOKENS,
+    });
     try {
       if (reply.cutOff) throw new Error('It is too long, and was cut off.');
       return teamFrom(parseLooseJson(reply.text), survey);
@@ -56,7 +65,10 @@ export async function planWhole(survey: Survey, askModel: AskModel, model: Model
       if (error instanceof ImpossibleGoal) throw error;
       const faults = clip((error as Error).message, model.window / 20);
       if (attempt === ATTEMPTS) {
-        throw new Error(`Could not parse a valid plan from ${model.name} in ${ATTEMPTS} attempts. Reword the goal or try a larger model. The last fault:\n${faults}`, { cause: error });
+        throw new Error(
+          `Could not parse a valid plan from ${model.name} in ${ATTEMPTS} attempts. Reword the goal or try a larger model. The last fault:\n${faults}`,
+          { cause: error },
+        );
       }
       emit({ type: 'notice', text: `The plan was sent back: ${faults}` });
       // Some servers ignore the grammar with thinking on, and others with it off.
@@ -93,7 +105,9 @@ function equipped(blueprint: Blueprint): Blueprint {
   const readers = TOOLS.filter((tool) => tool.access === 'read').map((tool) => tool.name);
   const agents = blueprint.agents.map((agent) => {
     const tasks = blueprint.tasks.filter((task) => task.assigned_agent_role.toLowerCase() === agent.role.toLowerCase());
-    const needed = tasks.flatMap(toolsNeeded).flatMap((group) => (group.some((tool) => agent.assigned_tools.includes(tool)) ? [] : group.slice(0, 2)));
+    const needed = tasks
+      .flatMap(toolsNeeded)
+      .flatMap((group) => (group.some((tool) => agent.assigned_tools.includes(tool)) ? [] : group.slice(0, 2)));
     const mustRead = tasks.some((task) => task.input_files.length) && !readers.some((tool) => agent.assigned_tools.includes(tool));
     return { ...agent, assigned_tools: [...agent.assigned_tools, ...needed, ...(mustRead ? ['read_file'] : [])] };
   });

@@ -32,7 +32,8 @@ export const hasCloudTag = (name: string): boolean => /[:-]cloud$/i.test(name);
 const isCloud = (name: string, marks: Pick<Listed, 'remote_host' | 'remote_model'>) =>
   hasCloudTag(name) || Boolean(marks.remote_host || marks.remote_model);
 
-const sameModel = (listed: string, wanted: string) => [wanted, `${wanted}:latest`].some((name) => name.toLowerCase() === listed.toLowerCase());
+const sameModel = (listed: string, wanted: string) =>
+  [wanted, `${wanted}:latest`].some((name) => name.toLowerCase() === listed.toLowerCase());
 
 export async function findModel(server: OllamaServer, wish: ModelWish, signal: AbortSignal): Promise<ModelInfo> {
   const listed = listing.safeParse(await withClient(server, signal, (client) => client.list()));
@@ -65,7 +66,12 @@ export async function findModel(server: OllamaServer, wish: ModelWish, signal: A
   };
   const [best] = candidates
     .filter(({ model, shown }) => shown.capabilities.includes('completion') && !isCloud(model.name, shown))
-    .sort((a, b) => merits(b).map((merit, index) => Number(merit ?? 0) - Number(merits(a)[index] ?? 0)).find(Boolean) ?? 0);
+    .sort(
+      (a, b) =>
+        merits(b)
+          .map((merit, index) => Number(merit ?? 0) - Number(merits(a)[index] ?? 0))
+          .find(Boolean) ?? 0,
+    );
   if (!best) throw new ModelError('missing-model', `Ollama has no local chat model. Run "ollama pull ${SUGGESTED_MODEL}", then try again.`);
   return describe(best.model, best.shown, wish.window, memory);
 }

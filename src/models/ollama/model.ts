@@ -14,7 +14,9 @@ const chunkSchema = z.object({
     .object({
       content: z.string().nullish(),
       thinking: z.string().nullish(),
-      tool_calls: z.array(z.object({ id: z.string().optional(), function: z.object({ name: z.string(), arguments: z.unknown().optional() }) })).nullish(),
+      tool_calls: z
+        .array(z.object({ id: z.string().optional(), function: z.object({ name: z.string(), arguments: z.unknown().optional() }) }))
+        .nullish(),
     })
     .optional(),
   logprobs: z.array(z.object({ top_logprobs: z.array(z.object({ token: z.string(), logprob: z.number() })).default([]) })).nullish(),
@@ -104,6 +106,9 @@ function toWireMessage(message: Message) {
   if (role === 'tool') return { role, content, tool_name: message.call.name, tool_call_id: message.call.id };
   if (role !== 'assistant') return { role, content };
   // Ollama refuses arguments that are not an object, even in a call that is only being replayed.
-  const tool_calls = message.calls?.map(({ id, name, args }) => ({ id, function: { name, arguments: z.looseObject({}).catch({}).parse(args) } }));
+  const tool_calls = message.calls?.map(({ id, name, args }) => ({
+    id,
+    function: { name, arguments: z.looseObject({}).catch({}).parse(args) },
+  }));
   return { role, content, thinking: message.thinking || undefined, tool_calls };
 }

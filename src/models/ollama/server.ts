@@ -25,7 +25,10 @@ export function ollamaServer(setting: string, remoteName?: string): OllamaServer
   const authority = /^::1?$/.test(written) ? `[${written}]` : written.replace(/^(?=:\d+$|$)/, '127.0.0.1');
   const url = URL.parse(hasScheme ? written : `http://${authority}`);
   if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new ModelError('unreachable', `"${written.replace(/[^/]*@/, '')}" is not a server address. Write it like http://127.0.0.1:${DEFAULT_PORT}.`);
+    throw new ModelError(
+      'unreachable',
+      `"${written.replace(/[^/]*@/, '')}" is not a server address. Write it like http://127.0.0.1:${DEFAULT_PORT}.`,
+    );
   }
   if (!hasScheme && !/:\d+(\/|$)/.test(authority)) url.port = DEFAULT_PORT;
   if (['0.0.0.0', '[::]'].includes(url.hostname)) url.hostname = '127.0.0.1';
@@ -44,7 +47,8 @@ export async function withClient<T>(server: OllamaServer, signal: AbortSignal, u
   const connection = new AbortController();
   const close = () => connection.abort();
   signal.addEventListener('abort', close);
-  const fetch = (url: string, init: object) => undiciFetch(url, { ...init, signal: connection.signal, dispatcher: patientAgent }).then(requireSuccess);
+  const fetch = (url: string, init: object) =>
+    undiciFetch(url, { ...init, signal: connection.signal, dispatcher: patientAgent }).then(requireSuccess);
   try {
     return await use(new Ollama({ host: server.url, headers: server.headers, fetch: fetch as unknown as typeof globalThis.fetch }));
   } catch (error) {
@@ -61,7 +65,9 @@ async function requireSuccess(response: Response): Promise<Response> {
   if (response.ok) return response;
   const body = await response.clone().text();
   const { data } = z.object({ error: z.string() }).safeParse(await response.json().catch(() => undefined));
-  throw Object.assign(new Error(data?.error ?? `${response.status} ${body.trim() || response.statusText}`), { status_code: response.status });
+  throw Object.assign(new Error(data?.error ?? `${response.status} ${body.trim() || response.statusText}`), {
+    status_code: response.status,
+  });
 }
 
 function explain(error: Error & { status_code?: number }, server: OllamaServer): ModelError {

@@ -25,15 +25,21 @@ export const editFile = defineTool({
 const lineOf = (text: string, { start }: Span) => text.slice(0, start).split('\n').length;
 
 function onlyPlace(path: string, text: string, oldText: string, newText: string): Span {
-  if (!oldText && text) throw new Error('old_text is empty. To add text, give a line next to the place as old_text, and repeat it in new_text.');
+  if (!oldText && text)
+    throw new Error('old_text is empty. To add text, give a line next to the place as old_text, and repeat it in new_text.');
   if (oldText && !text) throw new Error(`${path} is empty. To fill it, leave old_text empty.`);
   const exact = exactPlaces(text, oldText, newText);
   const places = exact.length ? exact : reindentedPlaces(text, oldText, newText);
   const [place, another] = places;
   if (!place) throw new Error(`old_text is not in ${path}. ${nearestLines(text, oldText)}`);
   if (another) {
-    const lines = places.slice(0, 5).map((found) => lineOf(text, found)).join(', ');
-    throw new Error(`old_text occurs ${places.length} times in ${path}, at lines ${lines}. Include more of the lines around the one you mean.`);
+    const lines = places
+      .slice(0, 5)
+      .map((found) => lineOf(text, found))
+      .join(', ');
+    throw new Error(
+      `old_text occurs ${places.length} times in ${path}, at lines ${lines}. Include more of the lines around the one you mean.`,
+    );
   }
   if (text.slice(place.start, place.end) === place.replacement) throw new Error('new_text is the same as old_text, so nothing changed.');
   return place;
@@ -54,10 +60,15 @@ function reindentedPlaces(text: string, oldText: string, newText: string): Span[
   const withoutOuterBlanks = (block: string) => block.replace(/^\s*\n|\n\s*$/g, '');
   const oldLines = withoutOuterBlanks(oldText).split('\n');
   if (!oldText.trim()) return [];
-  const pattern = new RegExp(`^${oldLines.map((line) => `[ \\t]*${line.trim() && `${escapeRegExp(line.trim())}[ \\t]*`}`).join('\\n')}$`, 'gm');
+  const pattern = new RegExp(
+    `^${oldLines.map((line) => `[ \\t]*${line.trim() && `${escapeRegExp(line.trim())}[ \\t]*`}`).join('\\n')}$`,
+    'gm',
+  );
   return [...text.matchAll(pattern)].map(({ 0: found, index: start }) => {
     const realLines = found.split('\n');
-    const indents = oldLines.flatMap((line, index) => (line.trim() ? [{ written: indentOf(line), real: indentOf(realLines[index] ?? '') }] : []));
+    const indents = oldLines.flatMap((line, index) =>
+      line.trim() ? [{ written: indentOf(line), real: indentOf(realLines[index] ?? '') }] : [],
+    );
     indents.sort((a, b) => b.written.length - a.written.length);
     const reindent = (line: string) => {
       const known = line.trim() ? indents.find(({ written }) => line.startsWith(written)) : undefined;

@@ -13,7 +13,8 @@ export const listFiles = defineTool({
     if (folder && draft.exists(folder)) return folder;
     const listing = listFolder(await draft.list(), folder, resultLimit, depth);
     if (listing) return listing;
-    if (folder && !draft.workspace.kindOf(folder)) throw new Error(`There is no folder ${folder}. Leave out the path to list the workspace.`);
+    if (folder && !draft.workspace.kindOf(folder))
+      throw new Error(`There is no folder ${folder}. Leave out the path to list the workspace.`);
     return 'No files here, apart from any that .gitignore lists.';
   },
 });

@@ -12,7 +12,8 @@ export const replaceEverywhere = defineTool({
   async run({ old_text, new_text, path }, { draft, signal }) {
     if (old_text === new_text) throw new Error('new_text is the same as old_text, so nothing changed.');
     const [pattern, replacement] = [wholeWords(withUnixLineEnds(old_text)), withUnixLineEnds(new_text)];
-    const spansIn = (text: string) => [...text.matchAll(pattern)].map(({ 0: found, index: start }) => ({ start, end: start + found.length, replacement }));
+    const spansIn = (text: string) =>
+      [...text.matchAll(pattern)].map(({ 0: found, index: start }) => ({ start, end: start + found.length, replacement }));
     // A layer of its own, so that a file which cannot be edited leaves all the others alone too.
     const layer = draft.layer();
     const changed: string[] = [];

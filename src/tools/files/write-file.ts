@@ -33,8 +33,12 @@ export const writeFile = defineTool({
 function refuseLazyRewrite(before: string, after: string): void {
   const [oldLines, newLines] = [splitLines(before), splitLines(after)];
   if (newLines.length >= oldLines.length) return;
-  const placeholder = newLines.find((line) => [PLACEHOLDER, CUT_MARK].some((mark) => mark.test(line.slice(0, 200))) && !before.includes(line.trim()));
+  const placeholder = newLines.find(
+    (line) => [PLACEHOLDER, CUT_MARK].some((mark) => mark.test(line.slice(0, 200))) && !before.includes(line.trim()),
+  );
   if (placeholder) {
-    throw new Error(`Not written: "${placeholder.trim()}" would replace real text. Use edit_file to change a part, or give the whole file.`);
+    throw new Error(
+      `Not written: "${placeholder.trim()}" would replace real text. Use edit_file to change a part, or give the whole file.`,
+    );
   }
 }

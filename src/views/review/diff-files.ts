@@ -32,7 +32,10 @@ export function registerDiffFiles(session: Session): vscode.Disposable {
     if (!file || !texts) throw vscode.FileSystemError.FileNotFound(uri);
     const bytes = Buffer.from(texts[file.side]);
     // Where `files.encoding` would garble UTF-8, a byte-order mark overrules it. Elsewhere the status bar would show one that is not there.
-    const readsBack = await vscode.workspace.decode(bytes, { uri }).then((text) => text === texts[file.side], () => true);
+    const readsBack = await vscode.workspace.decode(bytes, { uri }).then(
+      (text) => text === texts[file.side],
+      () => true,
+    );
     return readsBack ? bytes : Buffer.from(`\uFEFF${texts[file.side]}`);
   }
 
@@ -62,7 +65,9 @@ export function registerDiffFiles(session: Session): vscode.Disposable {
       if (event.type !== 'change-updated' || !session.state) return;
       mtime++;
       const file = { runId: session.state.runId, path: event.change.path };
-      changed.fire((['before', 'after'] as const).map((side) => ({ type: vscode.FileChangeType.Changed, uri: diffUri({ ...file, side }) })));
+      changed.fire(
+        (['before', 'after'] as const).map((side) => ({ type: vscode.FileChangeType.Changed, uri: diffUri({ ...file, side }) })),
+      );
     }),
   );
 }

@@ -26,8 +26,7 @@ export async function closeDiffs(matches: (diff: DiffSide) => boolean): Promise<
 /** Opens beside the panel. A diff that nobody asked for also leaves alone the editor that the user is typing in. */
 export async function openDiff(runId: string, change: ChangeSummary, options: { panelColumn?: number; unasked?: boolean }): Promise<void> {
   const editor = vscode.window.activeTextEditor;
-  const typingColumn: number | undefined =
-    options.unasked && editor?.document.uri.scheme !== DIFF_SCHEME ? editor?.viewColumn : undefined;
+  const typingColumn: number | undefined = options.unasked && editor?.document.uri.scheme !== DIFF_SCHEME ? editor?.viewColumn : undefined;
   const columns: number[] = [...diffTabs(() => true).map((tab) => tab.group.viewColumn), 1, 2, 3];
   const viewColumn = columns.find((column) => column !== options.panelColumn && column !== typingColumn);
   const standing = awaitsReview(change) ? 'proposed' : change.status;

@@ -29,7 +29,9 @@ function RunView({ state, revealed }: { state: RunState; revealed?: Section }) {
       <main {...useFollowOutput(state)}>
         <header>
           <h1>{state.goal}</h1>
-          {model && <p class="muted small">{`${model.name} · ${model.window.toLocaleString('en')}-token window · ${model.toolMode} tools`}</p>}
+          {model && (
+            <p class="muted small">{`${model.name} · ${model.window.toLocaleString('en')}-token window · ${model.toolMode} tools`}</p>
+          )}
         </header>
         <Sections state={state} revealed={revealed} />
         {!running && <Outcome state={state} />}
@@ -41,7 +43,11 @@ function RunView({ state, revealed }: { state: RunState; revealed?: Section }) {
           <span class={running ? 'muted' : 'muted unseen'} role="status">
             {running ? activity(state) : report(state).headline}
           </span>
-          {running ? <Button key="stop" label="Stop" message={{ type: 'stop' }} /> : <Button label="New Goal" message={{ type: 'runGoal' }} />}
+          {running ? (
+            <Button key="stop" label="Stop" message={{ type: 'stop' }} />
+          ) : (
+            <Button label="New Goal" message={{ type: 'runGoal' }} />
+          )}
         </div>
       </footer>
     </>

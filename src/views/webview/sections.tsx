@@ -17,7 +17,14 @@ export function Sections({ state, revealed }: { state: RunState; revealed?: Sect
         <Transcript entries={state.planning} running={planning === 'running'} />
       </AgentSection>
       {state.tasks.map(({ task, status, transcript }, index) => (
-        <AgentSection key={task.id} role={task.assigned_agent_role} job={task.description} status={status} open revealed={revealedIf(task.id)}>
+        <AgentSection
+          key={task.id}
+          role={task.assigned_agent_role}
+          job={task.description}
+          status={status}
+          open
+          revealed={revealedIf(task.id)}
+        >
           <Transcript
             entries={index === state.tasks.length - 1 ? withoutAnswer(transcript, state.answer) : transcript}
             running={status === 'running'}

@@ -11,7 +11,10 @@ describe('the architect of a capable model', () => {
       script: [plan({ output_files: ['ledger.txt'] }), writing('ledger.txt', 'closing balance'), DONE],
     });
     assert.equal(state.status, 'done');
-    assert.deepEqual(state.changes.map(({ path, kind }) => [path, kind]), [['ledger.txt', 'modified']]);
+    assert.deepEqual(
+      state.changes.map(({ path, kind }) => [path, kind]),
+      [['ledger.txt', 'modified']],
+    );
     assert.match(JSON.stringify(requests[0].format), /"enum":\["read_file"/);
     assert.equal(requests[0].tools, undefined);
     for (const part of [GOAL, 'opening balance']) assert.ok(promptOf(requests[0]).includes(part), part);
@@ -21,12 +24,18 @@ describe('the architect of a capable model', () => {
   it('thinks, while workers do so only when asked', async () => {
     for (const think of [false, true]) {
       const { requests } = await runToEnd({ team: null, settings: { think }, script: [plan({}), DONE] });
-      assert.deepEqual(requests.map((request) => request.think), [true, think]);
+      assert.deepEqual(
+        requests.map((request) => request.think),
+        [true, think],
+      );
     }
   });
 
   it('gets an invalid plan back with its faults', async () => {
-    const { state, requests } = await runToEnd({ team: null, script: [plan({ assigned_agent_role: 'Ghost' }), plan({ assigned_agent_role: 'writer ' }), DONE] });
+    const { state, requests } = await runToEnd({
+      team: null,
+      script: [plan({ assigned_agent_role: 'Ghost' }), plan({ assigned_agent_role: 'writer ' }), DONE],
+    });
     assert.match(lastMessage(requests[1]), /"Ghost", which no agent has/);
     assert.equal(state.status, 'done');
   });
@@ -40,7 +49,10 @@ describe('the architect of a capable model', () => {
 
   it('is asked again without thinking when it has spent its budget on that', async () => {
     const { state, requests } = await runToEnd({ team: null, script: [{ thinking: 'Let me see', doneReason: 'length' }, plan({}), DONE] });
-    assert.deepEqual(requests.slice(0, 2).map(({ think }) => think), [true, false]);
+    assert.deepEqual(
+      requests.slice(0, 2).map(({ think }) => think),
+      [true, false],
+    );
     assert.equal(state.status, 'done');
   });
 });

@@ -18,13 +18,18 @@ describe('the journal', () => {
     const folder = tempFolder({ 'menu.txt': 'café\r\n' });
     writeFileSync(journalOf('old'), FORMAT_1.replace('"/project"', JSON.stringify(folder)));
     const { state, review } = await reopen('old');
-    assert.deepEqual([state.status, state.answer, state.tasks[0].transcript.map(({ kind }) => kind)], ['done', 'Done.', ['tool', 'message']]);
+    assert.deepEqual(
+      [state.status, state.answer, state.tasks[0].transcript.map(({ kind }) => kind)],
+      ['done', 'Done.', ['tool', 'message']],
+    );
     await review.accept('menu.txt');
     assert.deepEqual(filesIn(folder), { 'menu.txt': `café\n${numberedLines(70)}`.replaceAll('\n', '\r\n') });
   });
 
   it('replays to the same state, holds a long text once, and is for its owner only', async () => {
-    const { state } = await runToEnd({ script: [writing('a.txt', numberedLines(100)), calling('read_file', { path: 'a.txt' }), { thinking: 'So', ...DONE }] });
+    const { state } = await runToEnd({
+      script: [writing('a.txt', numberedLines(100)), calling('read_file', { path: 'a.txt' }), { thinking: 'So', ...DONE }],
+    });
     assert.deepEqual(asJson((await reopen(state.runId)).state), asJson(state));
     assert.equal(readFileSync(journalOf(state.runId), 'utf8').match(/line 100/g)!.length, 1);
     assert.equal(statSync(journalOf(state.runId)).mode & 0o777, 0o600);
@@ -56,6 +61,9 @@ describe('the journal', () => {
     for (let index = 0; index < 1002; index++) writeFileSync(journalOf(`1999-${1000 + index}`), header);
     appendFileSync(journalOf('1999-1000'), FORMAT_1.slice(header.length));
     await runToEnd({ script: [DONE] });
-    assert.deepEqual(['1999-1000', '1999-1001', '1999-1002'].map((runId) => existsSync(journalOf(runId))), [true, false, true]);
+    assert.deepEqual(
+      ['1999-1000', '1999-1001', '1999-1002'].map((runId) => existsSync(journalOf(runId))),
+      [true, false, true],
+    );
   });
 });

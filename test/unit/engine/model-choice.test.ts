@@ -3,7 +3,12 @@ import { toolModeFor } from '../../../src/engine/model/selection';
 import { defaultSettings } from '../../../src/engine/settings';
 import { agent, DONE, runToEnd, task } from '../support/runs';
 
-const models = [{ name: 'large', size: 2 }, { name: 'small', size: 1 }, { name: 'big:cloud' }, { name: 'alias', remote_host: 'https://cloud.invalid' }];
+const models = [
+  { name: 'large', size: 2 },
+  { name: 'small', size: 1 },
+  { name: 'big:cloud' },
+  { name: 'alias', remote_host: 'https://cloud.invalid' },
+];
 const teamWith = (model: string) => ({ agents: [agent({ model })], tasks: [task()] });
 
 describe('the model of a run', () => {
@@ -24,7 +29,12 @@ describe('the model of a run', () => {
   for (const model of ['big:cloud', 'alias']) {
     it(`is the cloud model ${model} of a team file only with consent, asked once`, async () => {
       for (const allows of [false, true]) {
-        const { state, requests, events } = await runToEnd({ models, team: teamWith(model), script: [DONE], host: { ask: async () => allows } });
+        const { state, requests, events } = await runToEnd({
+          models,
+          team: teamWith(model),
+          script: [DONE],
+          host: { ask: async () => allows },
+        });
         assert.equal(events.filter(({ type }) => type === 'question-asked').length, 1);
         assert.deepEqual([state.status, requests.length], allows ? ['done', 1] : ['failed', 0]);
       }

@@ -6,12 +6,18 @@ import { filesIn, writeFiles } from '../support/sandbox';
 
 describe('the review', () => {
   it('writes what is accepted, once, and not what is rejected', async () => {
-    const { run, folder } = await runToEnd({ files: { a: 'one\ntwo\n', b: 'old' }, script: [{ calls: writeCalls({ a: 'one\n2\n3\n', b: 'new' }) }, DONE] });
+    const { run, folder } = await runToEnd({
+      files: { a: 'one\ntwo\n', b: 'old' },
+      script: [{ calls: writeCalls({ a: 'one\n2\n3\n', b: 'new' }) }, DONE],
+    });
     assert.deepEqual(run.review.texts('a'), { before: 'one\ntwo\n', after: 'one\n2\n3\n' });
     assert.deepEqual([run.state.changes[0].addedLines, run.state.changes[0].removedLines], [2, 1]);
     run.review.reject('b');
     const verdicts = await Promise.all(['a', 'a', 'b'].map((path) => run.review.accept(path)));
-    assert.deepEqual(verdicts.map(({ status }) => status), ['accepted', 'accepted', 'rejected']);
+    assert.deepEqual(
+      verdicts.map(({ status }) => status),
+      ['accepted', 'accepted', 'rejected'],
+    );
     assert.deepEqual(filesIn(folder), { a: 'one\n2\n3\n', b: 'old' });
   });
 

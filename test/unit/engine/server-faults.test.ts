@@ -32,7 +32,9 @@ describe('a faulty server', () => {
   }).timeout(60_000);
 
   it('is not tried again when that cannot help', async () => {
-    const { state, requests } = await runToEnd({ script: () => ({ error: { status: 500, message: 'model requires more system memory' } }) });
+    const { state, requests } = await runToEnd({
+      script: () => ({ error: { status: 500, message: 'model requires more system memory' } }),
+    });
     assert.equal(requests.length, 1);
     assert.match(state.error!.message, /Choose a smaller model/);
   });
@@ -44,7 +46,11 @@ describe('a faulty server', () => {
   });
 
   it('is said to be on the remote machine in a remote window', async () => {
-    const { state } = await runToEnd({ script: [], settings: { host: await closedAddress() }, host: { ...refusingHost, remoteName: 'wsl' } });
+    const { state } = await runToEnd({
+      script: [],
+      settings: { host: await closedAddress() },
+      host: { ...refusingHost, remoteName: 'wsl' },
+    });
     assert.match(state.error!.message, /\(wsl\), that address is the remote machine.*Start Ollama there/);
   });
 

@@ -28,7 +28,10 @@ describe('Stop', () => {
       onEvent: (event, run) => event.type === 'delta' && event.text === 'Halfway' && run.stop(),
     });
     await requests[3].closed;
-    assert.deepEqual(state.tasks.map(({ status }) => status), ['done', 'stopped', 'stopped']);
+    assert.deepEqual(
+      state.tasks.map(({ status }) => status),
+      ['done', 'stopped', 'stopped'],
+    );
     assert.deepEqual([state.changes.map(({ path }) => path), filesIn(folder), requests.length], [['kept.txt'], {}, 4]);
     await run.review.accept('kept.txt');
     assert.deepEqual(filesIn(folder), { 'kept.txt': 'a' });
@@ -44,7 +47,11 @@ describe('Stop', () => {
   });
 
   it('does not wait for an answer that never comes', async () => {
-    const { run, requests } = await launch({ files: { '.env': 'KEY=1' }, script: [calling('read_file', { path: '.env' }), DONE], host: { ask: () => new Promise(() => {}) } });
+    const { run, requests } = await launch({
+      files: { '.env': 'KEY=1' },
+      script: [calling('read_file', { path: '.env' }), DONE],
+      host: { ask: () => new Promise(() => {}) },
+    });
     await eventually(() => assert.equal(run.state.question?.kind, 'secret-file'));
     run.stop();
     await run.finished;

@@ -22,7 +22,14 @@ describe('pre-flight', () => {
 
   it('puts a task after those that it depends on, which are all earlier ones unless it says', () => {
     const { tasks } = checked(teamOf({ id: 'a', depends_on: ['b'] }, { id: 'b', depends_on: [] }, { id: 'c' }));
-    assert.deepEqual(tasks.map(({ id, depends_on }) => [id, depends_on]), [['b', []], ['a', ['b']], ['c', ['a', 'b']]]);
+    assert.deepEqual(
+      tasks.map(({ id, depends_on }) => [id, depends_on]),
+      [
+        ['b', []],
+        ['a', ['b']],
+        ['c', ['a', 'b']],
+      ],
+    );
   });
 
   const refusals = [
@@ -53,6 +60,9 @@ describe('a team file', () => {
     await assert.rejects(read(Buffer.from(`\uFEFF${json}`, 'utf16le')), /a\.team\.json.*Save it as UTF-8/);
     await assert.rejects(read(json.replace('"agents"', 'agents')), /a\.team\.json.*line 2/);
     await assert.rejects(read(JSON.stringify(teamOf({ output_file: 'x' }))), /tasks\[0\].*output_file/);
-    await assert.rejects(read(JSON.stringify({ ...teamOf({}), agents: [agent({ assigned_tools: 'a, b' })] })), /assigned_tools.*expected array/);
+    await assert.rejects(
+      read(JSON.stringify({ ...teamOf({}), agents: [agent({ assigned_tools: 'a, b' })] })),
+      /assigned_tools.*expected array/,
+    );
   });
 });

@@ -66,7 +66,11 @@ describe('the window', () => {
   it('is filled less when the server counts more tokens than we did', async () => {
     const { state, requests } = await runToEnd({
       files: { 'a.txt': numberedLines(800) },
-      script: [calling('read_file', { path: 'a.txt' }), { error: { status: 400, message: 'the input length exceeds the context length' } }, DONE],
+      script: [
+        calling('read_file', { path: 'a.txt' }),
+        { error: { status: 400, message: 'the input length exceeds the context length' } },
+        DONE,
+      ],
     });
     assert.equal(state.status, 'done');
     assert.ok(tokensOf(requests[2]) < tokensOf(requests[1]));

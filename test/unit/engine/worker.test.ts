@@ -9,8 +9,12 @@ describe('a native worker', () => {
       team: { agents: [agent({ assigned_tools: ['read_file'] })], tasks: [task()] },
       script: [writing('a.txt', 'text'), { text: 'The answer.' }],
     });
-    for (const part of ['Writer', 'Keep the books', 'Careful with sums', 'Do the work', 'A tidy result', GOAL]) assert.ok(promptOf(requests[0]).includes(part), part);
-    assert.deepEqual(requests[0].tools!.map((tool) => tool.function.name), ['read_file']);
+    for (const part of ['Writer', 'Keep the books', 'Careful with sums', 'Do the work', 'A tidy result', GOAL])
+      assert.ok(promptOf(requests[0]).includes(part), part);
+    assert.deepEqual(
+      requests[0].tools!.map((tool) => tool.function.name),
+      ['read_file'],
+    );
     assert.match(lastMessage(requests[1]), /no tool write_file/);
     assert.deepEqual([state.status, state.answer, state.changes], ['done', 'The answer.', []]);
   });
@@ -24,7 +28,10 @@ describe('a native worker', () => {
   it('has a call that it wrote as text run once', async () => {
     const text = ['{"name":"read_', 'file","arguments":{"pa', 'th":"a.txt"}}'];
     const { events } = await runToEnd({ files: { 'a.txt': 'hello' }, script: [{ text }, DONE] });
-    assert.deepEqual(events.flatMap((event) => (event.type === 'tool-returned' ? [event.text] : [])), ['hello']);
+    assert.deepEqual(
+      events.flatMap((event) => (event.type === 'tool-returned' ? [event.text] : [])),
+      ['hello'],
+    );
   });
 
   it('has leaked thinking shown as reasoning, while a file keeps that tag', async () => {
@@ -36,14 +43,23 @@ describe('a native worker', () => {
 
   it('is not done when it has only thought', async () => {
     const { state, requests } = await runToEnd({ settings: { think: true }, script: [{ thinking: 'Hmm', doneReason: 'length' }, DONE] });
-    assert.deepEqual(requests.map(({ think }) => think), [true, false]);
+    assert.deepEqual(
+      requests.map(({ think }) => think),
+      [true, false],
+    );
     assert.equal(state.answer, 'Done.');
   });
 
-  const cutOffWrites = { 'a call': writing('a.txt', 'line 1\nli'), 'text': { text: '<tool_call>{"name":"write_file","arguments":{"path":"a.txt","content":"li' } };
+  const cutOffWrites = {
+    'a call': writing('a.txt', 'line 1\nli'),
+    text: { text: '<tool_call>{"name":"write_file","arguments":{"path":"a.txt","content":"li' },
+  };
   for (const [form, reply] of Object.entries(cutOffWrites)) {
     it(`is told to edit when a write, as ${form}, is cut off`, async () => {
-      const { state, requests } = await runToEnd({ files: { 'a.txt': numberedLines(200) }, script: [{ ...reply, doneReason: 'length' }, DONE] });
+      const { state, requests } = await runToEnd({
+        files: { 'a.txt': numberedLines(200) },
+        script: [{ ...reply, doneReason: 'length' }, DONE],
+      });
       assert.match(lastMessage(requests[1]), /cut off.*edit/);
       assert.deepEqual(state.changes, []);
     });
@@ -66,21 +82,33 @@ describe('a task', () => {
   });
 
   it('fails early, with the reason, when the model streams one fragment without end', async () => {
-    const { state, requests } = await runToEnd({ settings: { toolMode: 'native' }, script: () => ({ text: 'and again '.repeat(300), hang: true }) });
+    const { state, requests } = await runToEnd({
+      settings: { toolMode: 'native' },
+      script: () => ({ text: 'and again '.repeat(300), hang: true }),
+    });
     assert.match(state.tasks[0].result, /kept repeating itself/);
     await Promise.all(requests.map(({ closed }) => closed));
   });
 
   it('is sent back twice and then fails when its output is only claimed', async () => {
-    const { state, requests } = await runToEnd({ team: teamOf({ output_files: ['orders.json'] }), script: () => ({ text: 'I wrote orders.json.' }) });
+    const { state, requests } = await runToEnd({
+      team: teamOf({ output_files: ['orders.json'] }),
+      script: () => ({ text: 'I wrote orders.json.' }),
+    });
     assert.equal(requests.length, 3);
     assert.match(lastMessage(requests[1]), /orders\.json has not been written/);
     assert.deepEqual([state.status, state.answer], ['failed', '']);
   });
 
-  for (const [path, broken, mended] of [['a.json', '{"a":', '{"a":1}'], ['a.py', 'def f(:\n', 'def f():\n    pass\n']]) {
+  for (const [path, broken, mended] of [
+    ['a.json', '{"a":', '{"a":1}'],
+    ['a.py', 'def f(:\n', 'def f():\n    pass\n'],
+  ]) {
     it(`is not done until ${path} parses`, async () => {
-      const { state, requests } = await runToEnd({ team: teamOf({ output_files: [path] }), script: [writing(path, broken), DONE, writing(path, mended), DONE] });
+      const { state, requests } = await runToEnd({
+        team: teamOf({ output_files: [path] }),
+        script: [writing(path, broken), DONE, writing(path, mended), DONE],
+      });
       assert.match(lastMessage(requests[2]), /does not parse/);
       assert.equal(state.status, 'done');
     });
@@ -91,7 +119,13 @@ describe('several tasks', () => {
   it('run in order, and see the results and edits of those that they depend on', async () => {
     const { state, requests, folder } = await runToEnd({
       team: teamOf({ id: 'first' }, { depends_on: [] }, { depends_on: ['first'] }),
-      script: [writing('a.txt', 'pending text'), { text: 'Result one' }, { text: 'Result two' }, calling('read_file', { path: 'a.txt' }), DONE],
+      script: [
+        writing('a.txt', 'pending text'),
+        { text: 'Result one' },
+        { text: 'Result two' },
+        calling('read_file', { path: 'a.txt' }),
+        DONE,
+      ],
     });
     assert.doesNotMatch(promptOf(requests[2]), /Result one/);
     assert.match(promptOf(requests[3]), /Result one/);
@@ -103,14 +137,21 @@ describe('several tasks', () => {
 
   it('go on without a failed one, except for its dependants, and the report says so', async () => {
     const { state } = await runToEnd({ team: teamOf({ output_files: ['a.txt'] }, {}, { depends_on: [] }), script: () => DONE });
-    assert.deepEqual(state.tasks.map(({ status }) => status), ['failed', 'blocked', 'done']);
+    assert.deepEqual(
+      state.tasks.map(({ status }) => status),
+      ['failed', 'blocked', 'done'],
+    );
     const { headline, failedTasks, cost } = report(state);
     assert.deepEqual([headline, failedTasks.length], ['1 of 3 tasks done', 2]);
     assert.match(cost, /4 requests · 400 tokens read, 40 written/);
   });
 
   it('leave no change when a later one undoes it', async () => {
-    const { state } = await runToEnd({ team: teamOf({}, {}), files: { a: 'old' }, script: [writing('a', 'new'), DONE, writing('a', 'old'), DONE] });
+    const { state } = await runToEnd({
+      team: teamOf({}, {}),
+      files: { a: 'old' },
+      script: [writing('a', 'new'), DONE, writing('a', 'old'), DONE],
+    });
     assert.deepEqual([state.status, state.changes], ['done', []]);
   });
 });

@@ -14,7 +14,7 @@ async function chosen(models: ScriptedModel[], wish: Partial<ModelWish> = {}) {
 describe('a server address', () => {
   it('is read the way people write it', () => {
     const urls = {
-      'box': 'http://box:11434',
+      box: 'http://box:11434',
       ':8080': 'http://127.0.0.1:8080',
       '0.0.0.0:8080': 'http://127.0.0.1:8080',
       '::1': 'http://[::1]:11434',

@@ -15,14 +15,16 @@ describe('a call written as text', () => {
     'tags after prose': `I will look.\n<tool_call>\n${JSON_READ}\n</tool_call>`,
     'an unclosed tag and brace': `<tool_call>${JSON_READ.slice(0, -1)}`,
     'a Mistral list': `[TOOL_CALLS][${JSON_READ}]`,
-    'markup': `<tool_call>\n${MARKUP_READ}</parameter>\n</function>\n</tool_call>`,
+    markup: `<tool_call>\n${MARKUP_READ}</parameter>\n</function>\n</tool_call>`,
     'markup without closing tags': MARKUP_READ,
     'markup after prose': `I will look. <tool_call>${MARKUP_READ}`,
     'markup around JSON': '<function=read_file>{"path":"a.txt"}</function>',
   };
   for (const [name, text] of Object.entries(forms)) {
     it(`is found in ${name}`, () => {
-      const calls = found(text).map((call) => (typeof call.arguments === 'string' ? { ...call, arguments: JSON.parse(call.arguments) } : call));
+      const calls = found(text).map((call) =>
+        typeof call.arguments === 'string' ? { ...call, arguments: JSON.parse(call.arguments) } : call,
+      );
       assert.deepEqual(calls, [READ]);
     });
   }
@@ -41,7 +43,9 @@ describe('a call written as text', () => {
     const json = write('Calls start with <tool_call>{"name": "x"} and so on');
     assert.deepEqual(found(`<tool_call>${JSON.stringify(json)}</tool_call>`), [json]);
     const xml = '<function>f</function>\n<tail/>';
-    assert.deepEqual(found(`<function=write_file><parameter=path>a</parameter><parameter=content>\n${xml}\n</parameter></function>`), [write(xml)]);
+    assert.deepEqual(found(`<function=write_file><parameter=path>a</parameter><parameter=content>\n${xml}\n</parameter></function>`), [
+      write(xml),
+    ]);
   });
 
   it('keeps all of a file with braces when the closing braces are missing', () => {

@@ -36,13 +36,19 @@ describe('planning from narrow questions', () => {
 
   it('gives a question no tool that writes, and no secret', async () => {
     const { agents, tasks } = await plan('what is the fade level?', 'answer');
-    assert.deepEqual(agents.flatMap((agent) => agent.assigned_tools), ['read_file', 'list_files', 'search_files']);
+    assert.deepEqual(
+      agents.flatMap((agent) => agent.assigned_tools),
+      ['read_file', 'list_files', 'search_files'],
+    );
     assert.ok(tasks[0].input_files.includes('lamp/dimmer.py') && !tasks[0].input_files.includes('.env'));
   });
 
   it('has a task for each source of a summary', async () => {
     const { tasks } = await plan('sum up the visits', 'answer');
-    assert.deepEqual(tasks.map((task) => task.input_files), [['visits/friday.txt'], ['visits/monday.txt']]);
+    assert.deepEqual(
+      tasks.map((task) => task.input_files),
+      [['visits/friday.txt'], ['visits/monday.txt']],
+    );
   });
 
   it('tells an input from an output', async () => {
@@ -52,7 +58,10 @@ describe('planning from narrow questions', () => {
 
   it('renames by replacement, even where the model has the names the wrong way round', async () => {
     const [task] = (await plan('call fade_level dim_level', 'rename', 'dim_level to fade_level')).tasks;
-    assert.deepEqual([task.replace, task.output_files], [{ old_text: 'fade_level', new_text: 'dim_level' }, ['lamp/dimmer.py', 'lamp/timer.py']]);
+    assert.deepEqual(
+      [task.replace, task.output_files],
+      [{ old_text: 'fade_level', new_text: 'dim_level' }, ['lamp/dimmer.py', 'lamp/timer.py']],
+    );
   });
 
   it('takes the imports along when a module is renamed', async () => {
@@ -63,13 +72,23 @@ describe('planning from narrow questions', () => {
 
   it('does not delete a file for a request to delete something in it', async () => {
     const { tasks } = await plan('delete the delay in timer.py', 'delete', 'delay');
-    assert.deepEqual(tasks.map((task) => [task.delete_files, task.output_files]), [[[], ['lamp/timer.py']]]);
+    assert.deepEqual(
+      tasks.map((task) => [task.delete_files, task.output_files]),
+      [[[], ['lamp/timer.py']]],
+    );
   });
 
   it('splits a goal of two requests, and deletes last', async () => {
     const goal = 'drop monday.txt and double the delay in timer.py';
-    const { tasks } = await plan(goal, { [goal]: 'change', 'drop monday.txt': 'delete', 'double the delay in timer.py': 'change' }, 'monday.txt');
-    assert.deepEqual(tasks.map((task) => [...task.output_files, ...task.delete_files]), [['lamp/timer.py'], ['visits/monday.txt']]);
+    const { tasks } = await plan(
+      goal,
+      { [goal]: 'change', 'drop monday.txt': 'delete', 'double the delay in timer.py': 'change' },
+      'monday.txt',
+    );
+    assert.deepEqual(
+      tasks.map((task) => [...task.output_files, ...task.delete_files]),
+      [['lamp/timer.py'], ['visits/monday.txt']],
+    );
   });
 
   it('refuses to fix a file that is not there', async () => {

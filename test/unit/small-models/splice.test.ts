@@ -6,7 +6,8 @@ import { splice } from '../../../src/engine/agent/constrained/splice';
 import { splitLines } from '../../../src/workspace/text';
 import { seeded } from '../support/sandbox';
 
-const intoWhole = (path, original, reply, request) => splice(path, original, { start: 0, end: splitLines(original).length }, reply, request);
+const intoWhole = (path, original, reply, request) =>
+  splice(path, original, { start: 0, end: splitLines(original).length }, reply, request);
 
 const MATHS = 'import math\n\n\n# Of a circle.\ndef area(r):\n    return math.pi * r\n\n\ndef double(x):\n    return x * 2\n';
 
@@ -29,7 +30,10 @@ describe('splicing a reply into a file', () => {
 
   it('puts a lone method into its class', async () => {
     const box = 'class Box:\n    def size(self):\n        return 1\n';
-    assert.equal(await intoWhole('b.py', box, 'def open(self):\n    return 2\n', 'add open'), `${box}\n    def open(self):\n        return 2\n`);
+    assert.equal(
+      await intoWhole('b.py', box, 'def open(self):\n    return 2\n', 'add open'),
+      `${box}\n    def open(self):\n        return 2\n`,
+    );
   });
 
   it('gives a function back the name that the model changed unasked', async () => {
@@ -67,7 +71,10 @@ describe('splicing a reply into a file', () => {
 describe('lines lost from plain text', () => {
   it('come back under a new entry', () => {
     const old = '# Log\n\n## 2\n- Two\n\n## 1\n- One\n';
-    assert.equal(withLostLines(old, '# Log\n\n## 3\n- Three\n', 'add an entry', true), '# Log\n\n## 3\n- Three\n\n## 2\n- Two\n\n## 1\n- One\n');
+    assert.equal(
+      withLostLines(old, '# Log\n\n## 3\n- Three\n', 'add an entry', true),
+      '# Log\n\n## 3\n- Three\n\n## 2\n- Two\n\n## 1\n- One\n',
+    );
   });
 
   it('stay out where the request names them, or they were repeats or replaced', () => {

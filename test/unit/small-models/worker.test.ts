@@ -18,7 +18,11 @@ describe('a constrained worker', () => {
 
   it('keeps the fences inside Markdown, and drops the words after its end', async () => {
     const page = '# Use\n\n```sh\nrun\n```\n';
-    const { run } = await runToEnd({ settings, team: teamOf({ output_files: ['a.md'] }), script: [{ text: `${page}\`\`\`\nI hope this helps.` }] });
+    const { run } = await runToEnd({
+      settings,
+      team: teamOf({ output_files: ['a.md'] }),
+      script: [{ text: `${page}\`\`\`\nI hope this helps.` }],
+    });
     assert.equal(proposed(run, 'a.md'), page);
   });
 
@@ -32,7 +36,11 @@ describe('a constrained worker', () => {
   });
 
   it('writes nothing that was cut off', async () => {
-    const { state } = await runToEnd({ settings, team: teamOf({ output_files: ['a.txt'] }), script: () => ({ text: 'half', doneReason: 'length' }) });
+    const { state } = await runToEnd({
+      settings,
+      team: teamOf({ output_files: ['a.txt'] }),
+      script: () => ({ text: 'half', doneReason: 'length' }),
+    });
     assert.deepEqual([state.status, state.changes], ['failed', []]);
   });
 
@@ -49,13 +57,20 @@ describe('a constrained worker', () => {
     const script = [{ text: '{"tool":"write_file","path":"a.txt"}' }, { text: 'Hello' }, { text: '{"tool":"finish"}' }, DONE];
     const { run, state, requests } = await runToEnd({ settings, script });
     assert.deepEqual([state.status, state.answer, proposed(run, 'a.txt')], ['done', 'Done.', 'Hello\n']);
-    assert.deepEqual(requests.map(({ format, tools }) => [Boolean(format), tools]), [true, false, true, false].map((has) => [has, undefined]));
+    assert.deepEqual(
+      requests.map(({ format, tools }) => [Boolean(format), tools]),
+      [true, false, true, false].map((has) => [has, undefined]),
+    );
   });
 });
 
 describe('a native worker', () => {
   it('is told of the imports and uses that its change broke', async () => {
-    const files = { 'a.js': 'export const LIMIT = 1;\nexport const OTHER = 2;\n', 'b.js': "import { LIMIT } from './a.js';\n", 'c.js': "import './b.js';\n" };
+    const files = {
+      'a.js': 'export const LIMIT = 1;\nexport const OTHER = 2;\n',
+      'b.js': "import { LIMIT } from './a.js';\n",
+      'c.js': "import './b.js';\n",
+    };
     const team = teamOf({});
     team.agents[0].assigned_tools.push('move_file');
     const script = [

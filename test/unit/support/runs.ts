@@ -17,7 +17,12 @@ export const agent = (fields: object = {}) => ({
   assigned_tools: ['read_file', 'list_files', 'search_files', 'write_file', 'edit_file'],
   ...fields,
 });
-export const task = (fields: object = {}) => ({ description: 'Do the work', expected_output: 'A tidy result', assigned_agent_role: 'Writer', ...fields });
+export const task = (fields: object = {}) => ({
+  description: 'Do the work',
+  expected_output: 'A tidy result',
+  assigned_agent_role: 'Writer',
+  ...fields,
+});
 export const teamOf = (...tasks: object[]) => ({ agents: [agent()], tasks: tasks.map(task) });
 
 export const calling = (name: string, args: unknown = {}) => ({ calls: [{ name, arguments: args }] });

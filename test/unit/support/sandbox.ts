@@ -34,7 +34,9 @@ export function writeFiles(folder: string, files: Files): void {
 /** Every file on disk under `folder`, with its text. */
 export function filesIn(folder: string): Record<string, string> {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  return Object.fromEntries(files.map(({ parentPath, name }) => [relative(folder, join(parentPath, name)), readFileSync(join(parentPath, name), 'utf8')]));
+  return Object.fromEntries(
+    files.map(({ parentPath, name }) => [relative(folder, join(parentPath, name)), readFileSync(join(parentPath, name), 'utf8')]),
+  );
 }
 
 export async function scriptedServer(...args: Parameters<typeof startScriptedOllama>) {

@@ -16,13 +16,31 @@ interface ToolboxOptions {
 export function toolsOver(roots: Root[], { editors, resultLimit = 10_000, allows = false }: ToolboxOptions = {}) {
   const draft = new Draft(new Workspace(roots, editors));
   const context = { draft, resultLimit, ask: async () => allows, signal: new AbortController().signal };
-  const call = (name: string, args: unknown) => runTool(TOOLS, name, repairArguments(args, TOOLS.find((tool) => tool.name === name)), context);
-  const expecting = (ok: boolean) => async (name: string, args: unknown = {}) => {
-    const result = await call(name, args);
-    assert.equal(result.ok, ok, `${name}(${JSON.stringify(args).slice(0, 200)}): ${result.text}`);
-    return result.text;
+  const call = (name: string, args: unknown) =>
+    runTool(
+      TOOLS,
+      name,
+      repairArguments(
+        args,
+        TOOLS.find((tool) => tool.name === name),
+      ),
+      context,
+    );
+  const expecting =
+    (ok: boolean) =>
+    async (name: string, args: unknown = {}) => {
+      const result = await call(name, args);
+      assert.equal(result.ok, ok, `${name}(${JSON.stringify(args).slice(0, 200)}): ${result.text}`);
+      return result.text;
+    };
+  return {
+    draft,
+    context,
+    call,
+    succeeds: expecting(true),
+    fails: expecting(false),
+    pending: (path: string) => draft.read(path)?.toString(),
   };
-  return { draft, context, call, succeeds: expecting(true), fails: expecting(false), pending: (path: string) => draft.read(path)?.toString() };
 }
 
 export function toolbox(files: Files = {}, options?: ToolboxOptions) {

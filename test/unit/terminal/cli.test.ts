@@ -15,9 +15,15 @@ const GOAL = ['--goal', 'Tidy up'];
 /** The command, in a folder of its own and with nobody at the terminal. */
 async function terminal(script: ScriptedReply[], files?: Files) {
   const folder = tempFolder(files);
-  const { host, requests } = await scriptedServer(script, [{ name: 'default', size: 2 }, { name: 'other', size: 1 }]);
+  const { host, requests } = await scriptedServer(script, [
+    { name: 'default', size: 2 },
+    { name: 'other', size: 1 },
+  ]);
   const start = (args: string[], env: object = {}) => {
-    const child = spawn(process.execPath, [CLI, ...args], { cwd: folder, env: { ...process.env, FORCE_COLOR: '0', OLLAMA_HOST: host, ...env } });
+    const child = spawn(process.execPath, [CLI, ...args], {
+      cwd: folder,
+      env: { ...process.env, FORCE_COLOR: '0', OLLAMA_HOST: host, ...env },
+    });
     afterTest(() => child.kill());
     const outputs = Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
     return { child, ended: outputs.then(([stdout, stderr, [status]]) => ({ stdout, stderr, status })) };
@@ -30,7 +36,11 @@ const teamFile = (team: object | string) => [
   join(tempFolder({ 'a.team.json': typeof team === 'string' ? team : JSON.stringify(team) }), 'a.team.json'),
 ];
 const pendingRun = (stderr: string) => /agent-team --apply (\S+)/.exec(stderr)![1];
-const eventsIn = (stdout: string) => stdout.trimEnd().split('\n').map((line) => JSON.parse(line));
+const eventsIn = (stdout: string) =>
+  stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 
 describe('the terminal', function () {
   this.timeout(60_000);
@@ -39,7 +49,10 @@ describe('the terminal', function () {
     const { run, folder } = await terminal(runThatWrites({ 'a.txt': 'new\n' }), { 'a.txt': 'old\n' });
     const { status, stdout, stderr } = await run(...GOAL, '--yes');
     assert.deepEqual([status, stdout, filesIn(folder)], [0, 'Done.\n', { 'a.txt': 'new\n' }]);
-    assert.match(stderr, /Writer \(tools: read_file, write_file, edit_file\)[^]*→ write_file\(path: a\.txt[^]*1 of 1 task done[^]*\n-old\n\+new\n/);
+    assert.match(
+      stderr,
+      /Writer \(tools: read_file, write_file, edit_file\)[^]*→ write_file\(path: a\.txt[^]*1 of 1 task done[^]*\n-old\n\+new\n/,
+    );
   });
 
   it('leaves edits pending with nobody there, until --apply', async () => {
@@ -85,8 +98,24 @@ describe('the terminal', function () {
 
   it('passes its flags to the run', async () => {
     const { run } = await terminal([]);
-    const { host, folder, requests } = await terminal([calling('read_file', { path: 'a' }), calling('list_files')], { a: 'the other folder' });
-    const flags = ['--host', host, '--workspace', folder, '--model', 'other', '--context', '4096', '--think', '--tool-mode', 'native', '--max-turns', '2'];
+    const { host, folder, requests } = await terminal([calling('read_file', { path: 'a' }), calling('list_files')], {
+      a: 'the other folder',
+    });
+    const flags = [
+      '--host',
+      host,
+      '--workspace',
+      folder,
+      '--model',
+      'other',
+      '--context',
+      '4096',
+      '--think',
+      '--tool-mode',
+      'native',
+      '--max-turns',
+      '2',
+    ];
     const { status, stderr } = await run(...GOAL, ...teamFile(teamOf({})), ...flags);
     assert.deepEqual([status, requests[0].model, requests[0].options.num_ctx, requests[0].think], [1, 'other', 4096, true]);
     assert.equal(requests[1].messages.at(-1)!.content, 'the other folder');

@@ -9,7 +9,8 @@ describe('arguments in the wrong shape', () => {
     'null or nothing for an optional one': { path: 'a', start_line: 2, end_line: null, other: '' },
   };
   for (const [name, args] of Object.entries(repairs)) {
-    it(`repairs ${name}`, async () => assert.equal(await toolbox({ a: 'one\ntwo\n' }).succeeds('read_file', args), 'two\n[Lines 2-2 of 2.]'));
+    it(`repairs ${name}`, async () =>
+      assert.equal(await toolbox({ a: 'one\ntwo\n' }).succeeds('read_file', args), 'two\n[Lines 2-2 of 2.]'));
   }
 
   it('takes an object as the content of a JSON file', async () => {

@@ -7,7 +7,7 @@ describe('read_file', () => {
   it('gives a long file in pages that add up to the whole', async () => {
     const { succeeds } = toolbox({ 'a.txt': numberedLines(500) }, { resultLimit: 1000 });
     let text = '';
-    for (let start_line: string | undefined = '1'; start_line; ) {
+    for (let start_line: string | undefined = '1'; start_line;) {
       const page = await succeeds('read_file', { path: 'a.txt', start_line });
       assert.ok(page.length <= 1000);
       text += page.replace(/\[Lines .*\]$/, '');
@@ -53,14 +53,16 @@ describe('list_files', () => {
     const { succeeds } = toolbox({
       '.gitignore': '\uFEFF*.log\r\nout/\r\n',
       'sub/.gitignore': '!keep.log\n/own.txt\n',
-      ...Object.fromEntries(['a.log', 'out/a', 'own.txt', 'sub/keep.log', 'sub/own.txt', 'node_modules/a', '.git/a'].map((path) => [path, 'needle'])),
+      ...Object.fromEntries(
+        ['a.log', 'out/a', 'own.txt', 'sub/keep.log', 'sub/own.txt', 'node_modules/a', '.git/a'].map((path) => [path, 'needle']),
+      ),
     });
     assert.equal(await succeeds('list_files'), '.gitignore\nown.txt\nsub/.gitignore\nsub/keep.log');
     assert.equal(await succeeds('search_files', { query: 'needle' }), 'own.txt:1:needle\nsub/keep.log:1:needle');
   });
 
   it('minds letter case in .gitignore where Git does', async () => {
-    const listing = await toolbox({ '.gitignore': 'build\n', 'BUILD': '' }).succeeds('list_files');
+    const listing = await toolbox({ '.gitignore': 'build\n', BUILD: '' }).succeeds('list_files');
     assert.equal(listing.includes('BUILD'), process.platform === 'linux');
   });
 

@@ -10,7 +10,12 @@ describe('write_file', () => {
     assert.deepEqual(Object.keys(files).map(pending), ['x = 1\n', 's = """\n```\n"""\n', '```sh\nls\n```\n']);
   });
 
-  for (const placeholder of ['// ... rest of the file unchanged', '# everything else remains the same', '// ...', '[Lines 1-4 of 200. For more, use start_line 5.]']) {
+  for (const placeholder of [
+    '// ... rest of the file unchanged',
+    '# everything else remains the same',
+    '// ...',
+    '[Lines 1-4 of 200. For more, use start_line 5.]',
+  ]) {
     it(`refuses a rewrite that ends in "${placeholder}"`, async () => {
       const { fails, draft } = toolbox({ 'a.js': numberedLines(200) });
       assert.match(await fails('write_file', { path: 'a.js', content: `${numberedLines(4)}${placeholder}\n` }), /Use edit_file/);
@@ -20,7 +25,10 @@ describe('write_file', () => {
 
   it('allows an honest short rewrite, even with a comment that was there before', async () => {
     const comment = '// The rest of the team relies on this.\n';
-    assert.equal(await toolbox({ 'a.js': comment + numberedLines(200) }).succeeds('write_file', { path: 'a.js', content: comment }), 'Rewrote a.js.');
+    assert.equal(
+      await toolbox({ 'a.js': comment + numberedLines(200) }).succeeds('write_file', { path: 'a.js', content: comment }),
+      'Rewrote a.js.',
+    );
   });
 
   it('never gives a file and a folder the same name', async () => {
@@ -58,7 +66,7 @@ describe('edit_file', () => {
 
 describe('replace_everywhere', () => {
   it('replaces whole words, and leaves secrets and line ends alone', async () => {
-    const { succeeds, pending } = toolbox({ 'a': 'old\r\nnew\nolder\n', 'b': 'old(old) old\u0301', '.env': 'old' });
+    const { succeeds, pending } = toolbox({ a: 'old\r\nnew\nolder\n', b: 'old(old) old\u0301', '.env': 'old' });
     assert.equal(await succeeds('replace_everywhere', { old_text: 'old', new_text: 'new' }), 'Replaced in a (1), b (2).');
     assert.deepEqual(['a', 'b', '.env'].map(pending), ['new\r\nnew\nolder\n', 'new(new) old\u0301', 'old']);
   });

@@ -37,13 +37,13 @@ describe('accepting a change', () => {
   });
 
   it('keeps the mode and both kinds of link', async () => {
-    const { folder, succeeds, draft } = toolbox({ 'run.sh': 'old', 'shared': 'old' });
+    const { folder, succeeds, draft } = toolbox({ 'run.sh': 'old', shared: 'old' });
     chmodSync(join(folder, 'run.sh'), 0o755);
     symlinkSync('run.sh', join(folder, 'soft'));
     linkSync(join(folder, 'shared'), join(folder, 'hard'));
     for (const path of ['soft', 'hard']) await succeeds('write_file', { path, content: 'new' });
     await acceptAll(draft);
-    assert.deepEqual(filesIn(folder), { 'run.sh': 'new', 'shared': 'new', 'hard': 'new' });
+    assert.deepEqual(filesIn(folder), { 'run.sh': 'new', shared: 'new', hard: 'new' });
     assert.equal(statSync(join(folder, 'run.sh')).mode & 0o777, 0o755);
     assert.ok(lstatSync(join(folder, 'soft')).isSymbolicLink());
   });

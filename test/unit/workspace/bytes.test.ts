@@ -50,7 +50,8 @@ describe('the bytes of an edited file', () => {
   });
 
   it('changes only the bytes that an edit names', async () => {
-    const text = (...pieces: string[]) => fc.array(fc.constantFrom('a', 'a', ' ', '\n', '\n', ...pieces), { maxLength: 10 }).map((all) => all.join(''));
+    const text = (...pieces: string[]) =>
+      fc.array(fc.constantFrom('a', 'a', ' ', '\n', '\n', ...pieces), { maxLength: 10 }).map((all) => all.join(''));
     const around = text('\r\n', '\r\n', '\r\r\n', '\ra', 'é', '😀');
     const { folder, call, context, draft } = toolbox();
     await fc.assert(

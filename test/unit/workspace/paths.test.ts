@@ -10,14 +10,14 @@ const OUTSIDE_TEXT = 'not for the agents';
 /** A workspace with neighbours, and links that lead to them. */
 function neighbourhood() {
   const parent = tempFolder({
-    'x': OUTSIDE_TEXT,
+    x: OUTSIDE_TEXT,
     'app-old/x': OUTSIDE_TEXT,
     'app/src/x': 'inside',
     'app/.git/config': OUTSIDE_TEXT,
     'app/..\\x': 'an odd name',
   });
   const folder = join(parent, 'app');
-  const links = { 'out': parent, 'file-out': '../x', 'dangling': '../missing', 'in': 'src', 'git': '.git', 'odd': '..\\x' };
+  const links = { out: parent, 'file-out': '../x', dangling: '../missing', in: 'src', git: '.git', odd: '..\\x' };
   for (const [name, target] of Object.entries(links)) symlinkSync(target, join(folder, name));
   return { parent, folder, ...toolsOver([{ name: 'app', folder }]) };
 }
@@ -43,12 +43,30 @@ describe('paths', () => {
 
   it('gives a file one name, however it is written', () => {
     const { draft, folder } = neighbourhood();
-    for (const path of ['./src/x', 'src\\x', 'src//x', 'in/x', 'src/../src/x', join(folder, 'src/x')]) assert.equal(draft.workspace.resolve(path), 'src/x');
+    for (const path of ['./src/x', 'src\\x', 'src//x', 'in/x', 'src/../src/x', join(folder, 'src/x')])
+      assert.equal(draft.workspace.resolve(path), 'src/x');
   });
 
   it('lets no path leave the workspace', async () => {
     const { parent, folder, call, draft } = neighbourhood();
-    const part = fc.constantFrom('..', '.', '', 'x', 'new', 'src', 'app', 'app-old', 'out', 'in', 'file-out', 'odd', 'git', '.git', 'config', ' ');
+    const part = fc.constantFrom(
+      '..',
+      '.',
+      '',
+      'x',
+      'new',
+      'src',
+      'app',
+      'app-old',
+      'out',
+      'in',
+      'file-out',
+      'odd',
+      'git',
+      '.git',
+      'config',
+      ' ',
+    );
     const path = fc
       .tuple(fc.constantFrom('', `${parent}/`, `${folder}/`), fc.array(part, { minLength: 1, maxLength: 4 }), fc.constantFrom('/', '\\'))
       .map(([start, parts, slash]) => start + parts.join(slash));
@@ -81,6 +99,9 @@ describe('paths', () => {
     assert.equal(await succeeds('read_file', { path: 'api/src/index.ts' }), '// api\n');
     assert.match(await fails('read_file', { path: 'src/index.ts' }), /api, web/);
     await succeeds('write_file', { path: 'web/src/index.ts', content: 'new\n' });
-    assert.deepEqual(draft.changes().map(({ path }) => draft.workspace.absolute(path)), [join(roots[1].folder, 'src/index.ts')]);
+    assert.deepEqual(
+      draft.changes().map(({ path }) => draft.workspace.absolute(path)),
+      [join(roots[1].folder, 'src/index.ts')],
+    );
   });
 });

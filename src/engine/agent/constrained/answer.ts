@@ -12,9 +12,16 @@ const POINTED_LINES = 2;
 export async function answerDirectly(worker: Worker): Promise<Step> {
   const { task, context, askModel, model } = worker;
   const think = context.settings.think && model.canThink;
-  const instruction = task.input_files.length ? `Answer briefly, with the facts from the ${task.input_files.length > 1 ? 'files' : 'file'} above.` : '';
+  const instruction = task.input_files.length
+    ? `Answer briefly, with the facts from the ${task.input_files.length > 1 ? 'files' : 'file'} above.`
+    : '';
   const messages = await narrowPrompt(worker, task.input_files, { shown: await bestLines(worker), instruction });
-  const { text, cutOff } = await askModel({ messages, think, temperature: 0, maxTokens: MAX_ANSWER_TOKENS + (think ? MAX_THOUGHT_TOKENS : 0) });
+  const { text, cutOff } = await askModel({
+    messages,
+    think,
+    temperature: 0,
+    maxTokens: MAX_ANSWER_TOKENS + (think ? MAX_THOUGHT_TOKENS : 0),
+  });
   if (!text.trim()) return { kind: 'unusable', reason: 'The reply was empty.' };
   return { kind: 'finish', text: cutOff ? `${text}… [cut off for length]` : text };
 }
@@ -27,7 +34,13 @@ async function bestLines(worker: Worker): Promise<string> {
     const lines = (await worker.draft.text(path).catch(() => '')).split('\n');
     found.push(...lines.filter((line) => line.length < 200 && query.termsIn(line).length > 1).map((line) => ({ path, line })));
   }
-  const best = closeToBest(rank(query, found.map(({ line }) => hitsOf(query, { name: '', text: line }))), 0.9);
+  const best = closeToBest(
+    rank(
+      query,
+      found.map(({ line }) => hitsOf(query, { name: '', text: line })),
+    ),
+    0.9,
+  );
   if (best.length > POINTED_LINES) return '';
   return best.map(({ index }) => `Note this line of ${found[index]?.path}: ${found[index]?.line.trim()}`).join('\n');
 }

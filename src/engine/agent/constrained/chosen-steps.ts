@@ -21,7 +21,9 @@ const MAX_CHOICE_TOKENS = 200;
 export function chosenSteps(worker: Worker, conversation: Conversation): NextStep {
   const { tools, askModel, context } = worker;
   const forms = tools.map((tool) => {
-    const required = Object.entries(tool.args.shape as Record<string, z.ZodType>).filter(([, schema]) => !(schema instanceof z.ZodOptional));
+    const required = Object.entries(tool.args.shape as Record<string, z.ZodType>).filter(
+      ([, schema]) => !(schema instanceof z.ZodOptional),
+    );
     const long = required.some(([name]) => name === 'path') ? required.map(([name]) => name).filter((name) => name in LONG_ARGUMENTS) : [];
     const short = Object.entries(tool.args.shape as Record<string, z.ZodType>).filter(([name]) => !long.includes(name));
     const line = `${tool.name}(${short.map(([name]) => name).join(', ')}): ${tool.description}`;
@@ -42,7 +44,12 @@ export function chosenSteps(worker: Worker, conversation: Conversation): NextSte
     const { tool, ...args } = choice;
     if (tool === FINISH) {
       const { think } = context.settings;
-      const { text } = await askModel({ messages: asking('Give the result of your task, briefly.'), think, temperature, maxTokens: MAX_REPLY_TOKENS });
+      const { text } = await askModel({
+        messages: asking('Give the result of your task, briefly.'),
+        think,
+        temperature,
+        maxTokens: MAX_REPLY_TOKENS,
+      });
       return text.trim() ? { kind: 'finish', text } : { kind: 'unusable', reason: 'Your reply was empty.' };
     }
     const path = String(args.path);
@@ -69,5 +76,8 @@ function readChoice(reply: string) {
 function asPlainMessage(message: Message): Message {
   if (message.role === 'tool') return { role: 'user', content: `Result of ${message.call.name}:\n${message.content}` };
   if (message.role !== 'assistant' || !message.calls) return message;
-  return { role: 'assistant', content: message.calls.map(({ name, args }) => JSON.stringify({ tool: name, ...(args as object) })).join('\n') };
+  return {
+    role: 'assistant',
+    content: message.calls.map(({ name, args }) => JSON.stringify({ tool: name, ...(args as object) })).join('\n'),
+  };
 }

@@ -21,11 +21,18 @@ interface TextRequest {
  * Asks for a file's text by opening a code fence for the model, which writes far better there than inside a JSON string.
  * Returns nothing if the text was cut off.
  */
-export async function askForText({ askModel }: Worker, { path, old = '', leadIn = '', opening = '', ...request }: TextRequest): Promise<string | undefined> {
+export async function askForText(
+  { askModel }: Worker,
+  { path, old = '', leadIn = '', opening = '', ...request }: TextRequest,
+): Promise<string | undefined> {
   const fence = fenceFor(old);
   // Markdown has fences of its own, so the first to come may not be the closing one.
   const mayNest = isProse(path) && fence.length === 3;
-  const reply = await askModel({ ...request, prefill: `${leadIn}${fence}${languageOf(path)}\n${opening}`, stop: mayNest ? undefined : [`\n${fence}`] });
+  const reply = await askModel({
+    ...request,
+    prefill: `${leadIn}${fence}${languageOf(path)}\n${opening}`,
+    stop: mayNest ? undefined : [`\n${fence}`],
+  });
   const lines = (opening + reply.text).split('\n');
   const end = closingLine(lines, fence);
   if (end < 0 && reply.cutOff) return undefined;

@@ -26,7 +26,11 @@ export function plannedSteps(worker: Worker): NextStep {
   return async ({ problems }) => {
     if (problems !== handled) {
       for (const { path, text } of problems.filter((problem) => originals.has(problem.path))) {
-        retries.set(path, { count: (retries.get(path)?.count ?? 0) + 1, reason: text, wasUnchanged: !draft.changes().some((change) => change.path === path) });
+        retries.set(path, {
+          count: (retries.get(path)?.count ?? 0) + 1,
+          reason: text,
+          wasUnchanged: !draft.changes().some((change) => change.path === path),
+        });
         toWrite.push(path);
       }
       handled = problems;
@@ -43,7 +47,9 @@ export function plannedSteps(worker: Worker): NextStep {
       toWrite.shift();
       if (wanted === undefined || wanted === current) continue;
       const canEdit = current !== undefined && has('edit_file');
-      return calling([canEdit ? newCall('edit_file', { path, ...smallestEdit(current, wanted) }) : newCall('write_file', { path, content: wanted })]);
+      return calling([
+        canEdit ? newCall('edit_file', { path, ...smallestEdit(current, wanted) }) : newCall('write_file', { path, content: wanted }),
+      ]);
     }
     return last.length ? calling(last.splice(0)) : { kind: 'finish', text: '' };
   };

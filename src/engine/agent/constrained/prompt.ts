@@ -19,7 +19,13 @@ export async function narrowPrompt(worker: Worker, inputs: string[], parts: { sh
     `${persona(agent)} Task: ${task.description}. Expected output: ${task.expected_output}.`,
     task.request && `It is part of this goal: ${context.goal}`,
     earlierResults(worker, Math.min(MAX_EARLIER_TOKENS * worker.earlier.length, model.window / 8)),
-    await material(draft, inputs, `${requestOf(worker)}\n${task.description}`, Math.min(MAX_INPUT_TOKENS + 200 * inputs.length, model.window / 4), 0.6),
+    await material(
+      draft,
+      inputs,
+      `${requestOf(worker)}\n${task.description}`,
+      Math.min(MAX_INPUT_TOKENS + 200 * inputs.length, model.window / 4),
+      0.6,
+    ),
     parts.shown,
     `The user says: ${requestOf(worker)}`,
     // The steps of a small model's own plan are spelt out by the instruction. A team file's are not.

@@ -25,17 +25,21 @@ export function repeatedEdit({ task, earlier }: Worker, text: string): string | 
     if (!before || !after) continue;
     const { old_text, new_text } = smallestEdit(decode(before), decode(after));
     const isReplacement = !new_text.includes(old_text) && /\w{3}/.test(old_text);
-    if (isReplacement && occursOnce(`\n${old_text}`, `\n${text}`)) return `\n${text}`.replace(`\n${old_text}`, () => `\n${new_text}`).slice(1);
+    if (isReplacement && occursOnce(`\n${old_text}`, `\n${text}`))
+      return `\n${text}`.replace(`\n${old_text}`, () => `\n${new_text}`).slice(1);
   }
   return undefined;
 }
 
-const PYTHON_STUB = /^(\s*def (?:(?!:\n)[^])*:\n(?:\s*(?:"""(?:(?!""")[^])*"""|'''(?:(?!''')[^])*''')\n)?)(?:\s*(?:pass|\.\.\.|raise NotImplementedError.*|#.*)\n?)*\s*$/;
+const PYTHON_STUB =
+  /^(\s*def (?:(?!:\n)[^])*:\n(?:\s*(?:"""(?:(?!""")[^])*"""|'''(?:(?!''')[^])*''')\n)?)(?:\s*(?:pass|\.\.\.|raise NotImplementedError.*|#.*)\n?)*\s*$/;
 
 /** The signature and docstring of a function without a body that the request names. The model can go on from there. */
 export async function stubOpening(path: string, text: string, request: string): Promise<string | undefined> {
   const lines = splitLines(text);
-  const named = allBlocks((await outline(path, text)) ?? []).filter(({ name, members }) => name && !members.length && isMentioned(name, request));
+  const named = allBlocks((await outline(path, text)) ?? []).filter(
+    ({ name, members }) => name && !members.length && isMentioned(name, request),
+  );
   const openings = named.flatMap(({ start, end }) => {
     const opening = PYTHON_STUB.exec(lines.slice(start, end).join(''))?.[1];
     return opening ?? [];

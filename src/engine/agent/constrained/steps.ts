@@ -9,7 +9,8 @@ import { plannedSteps } from './planned-steps';
 export function constrainedSteps(worker: Worker, conversation: Conversation): NextStep {
   const { task, tools, draft } = worker;
   const has = (name: string) => tools.some((tool) => tool.name === name);
-  const canWrite = (path: string) => has('write_file') || (has('edit_file') && draft.exists(path)) || (task.replace && has('replace_everywhere'));
+  const canWrite = (path: string) =>
+    has('write_file') || (has('edit_file') && draft.exists(path)) || (task.replace && has('replace_everywhere'));
   if (changesFiles(task) && task.output_files.every(canWrite)) return plannedSteps(worker);
   const onlyReads = tools.every((tool) => tool.access === 'read');
   if (onlyReads && (task.input_files.length || !tools.length)) return () => answerDirectly(worker);

@@ -57,7 +57,10 @@ export async function reviseFile(worker: Worker, path: string, original: string,
   // Definitions can be merged back by name, so the unchanged ones need not be copied.
   const inPart = !retry && old.length > REWRITTEN_CHARACTERS && definedNames((await outline(path, old)) ?? []).length > 1;
   const opening = await stubOpening(path, old, request);
-  const instruction = opening || inPart ? 'Write only the function that must be added or changed for this.' : `Rewrite ${isWhole ? path : 'this part'} with the change that the user needs.`;
+  const instruction =
+    opening || inPart
+      ? 'Write only the function that must be added or changed for this.'
+      : `Rewrite ${isWhole ? path : 'this part'} with the change that the user needs.`;
   const messages = await narrowPrompt(worker, otherInputs(worker, path), {
     shown: `${isWhole ? path : `Part of ${path}`}:\n${fenced(path, old)}`,
     instruction: instruction + (retry?.wasUnchanged ? '' : afterFailure(retry)),
@@ -65,7 +68,15 @@ export async function reviseFile(worker: Worker, path: string, original: string,
   const temperature = retry && section === shown ? RETRY_TEMPERATURE : 0;
   // Without these words, a small model often starts by quoting the old text.
   const leadIn = `Here is the ${opening || inPart ? 'function' : `updated ${isWhole ? path : 'part'}`}:\n\n`;
-  const reply = await askForText(worker, { messages, path, old, leadIn, opening, temperature, maxTokens: estimateTokens(old) + ROOM_TO_GROW_TOKENS });
+  const reply = await askForText(worker, {
+    messages,
+    path,
+    old,
+    leadIn,
+    opening,
+    temperature,
+    maxTokens: estimateTokens(old) + ROOM_TO_GROW_TOKENS,
+  });
   const isEcho = reply !== undefined && reply.trim().split(old.trim()).length > 2;
   if (!reply?.trim() || isEcho) return undefined;
   // A model that drops the same lines a second time is taken to mean it.

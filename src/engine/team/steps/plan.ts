@@ -2,18 +2,18 @@ import type { AskModel } from '../../model/requests';
 import type { Survey } from '../../survey/survey';
 import { isForeign } from '../../survey/words';
 import { type Blueprint, ImpossibleGoal } from '../blueprint';
-import { answerJobs, createJobs } from './content-jobs';
-import { editJobs } from './edit-jobs';
-import { blueprintFor, type Job, type PlannedJob } from './job';
-import { deleteJob, moveJobs } from './file-jobs';
+import { answerJobs } from './jobs/answer-jobs';
+import { createJobs } from './jobs/create-jobs';
+import { editJobs } from './jobs/edit-jobs';
+import { blueprintFor, type Job, type PlannedJob } from './jobs/job';
+import { deleteJob, moveJobs } from './jobs/file-jobs';
 import { splitGoal } from './parts';
 import { editOdds, likeliest, Questions } from './questions';
-import { replaceJob, swapsOneName } from './replace-job';
+import { replaceJob, swapsOneName } from './jobs/replace-job';
 import { Request } from './request';
 
 /** Of a clause, the model must be this sure. Otherwise it is only a detail of the goal. */
 const CLAUSE_ODDS = 0.4;
-
 
 /** Builds a blueprint from a small model's answers to narrow questions. The model says what is meant; the survey, what is possible. */
 export async function planInSteps(survey: Survey, askModel: AskModel): Promise<Blueprint> {
@@ -44,7 +44,9 @@ async function jobsForParts(parts: Request[]): Promise<PlannedJob[]> {
     const kept = await Promise.all(found.map((job) => isAskedFor(job, part, jobs)));
     if (!kept.includes(true)) toRead.push(...(await part.namedFiles()));
     for (const job of found.filter((_, index) => kept[index])) {
-      const same = jobs.find((other) => ('path' in job ? 'path' in other && other.path === job.path : job.kind === 'answer' && other.kind === 'answer'));
+      const same = jobs.find((other) =>
+        'path' in job ? 'path' in other && other.path === job.path : job.kind === 'answer' && other.kind === 'answer',
+      );
       if (!same) jobs.push({ ...job, part: part.text });
       else same.part = `${same.part}; ${part.text}`;
       if (same && 'inputs' in same && 'inputs' in job) same.inputs = [...new Set([...same.inputs, ...job.inputs])];
@@ -63,8 +65,12 @@ async function isAskedFor(job: Job, part: Request, earlier: Job[]): Promise<bool
       return part.newNames.length > 0 || odds.create >= CLAUSE_ODDS;
     case 'edit': {
       // What follows a new file, a move or a rename mostly describes it, so words in common are no sign there.
-      const isAboutIt = await part.isAbout(job.path, earlier.length === 0 ? 1 : earlier.every(({ kind }) => kind === 'edit') ? 2 : Infinity);
-      const describesEarlierJob = odds.fix > odds.change + odds.add && earlier.some(({ kind }) => kind === 'create') && !part.mentions.length;
+      const isAboutIt = await part.isAbout(
+        job.path,
+        earlier.length === 0 ? 1 : earlier.every(({ kind }) => kind === 'edit') ? 2 : Infinity,
+      );
+      const describesEarlierJob =
+        odds.fix > odds.change + odds.add && earlier.some(({ kind }) => kind === 'create') && !part.mentions.length;
       // The model often repeats the clause's own verb, so the odds of ours count only against each other.
       const known = Object.values(odds).reduce((sum, share) => sum + share, 0);
       return isAboutIt && !describesEarlierJob && editOdds(odds) + odds.move >= known * 0.55;

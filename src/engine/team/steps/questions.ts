@@ -25,13 +25,15 @@ export type VerbOdds = Record<Verb, number>;
 /** Above this, the model is sure enough of its verb that a missing object means that the goal cannot be met. */
 export const SURE = 0.5;
 
-export const likeliest = <Key extends string>(odds: Record<Key, number>): Key[] => (Object.keys(odds) as Key[]).sort((a, b) => odds[b] - odds[a]);
+export const likeliest = <Key extends string>(odds: Record<Key, number>): Key[] =>
+  (Object.keys(odds) as Key[]).sort((a, b) => odds[b] - odds[a]);
 
 export const editOdds = ({ fix, change, add }: VerbOdds): number => fix + change + add;
 
 export const editVerb = ({ fix, change, add }: VerbOdds) => likeliest({ fix, change, add })[0] ?? 'change';
 
-const oddsOf = ({ odds }: Reply, words: string[]) => odds.reduce((sum, { token, probability }) => sum + (words.includes(token.trim()) ? probability : 0), 0);
+const oddsOf = ({ odds }: Reply, words: string[]) =>
+  odds.reduce((sum, { token, probability }) => sum + (words.includes(token.trim()) ? probability : 0), 0);
 
 /** Of a long goal, the start says what is wanted. The workers see all of it. */
 const MAX_ASKED_CHARACTERS = 600;
@@ -54,7 +56,9 @@ export class Questions {
   verbOdds(): Promise<VerbOdds> {
     return (this.verbs ??= this.continueLine('', `“${this.line}” calls for:`).then(async (reply) => {
       const chosen = oddsOf(reply, VERBS) ? undefined : await this.choose('Which action does it ask for?', 'The action is ', VERBS);
-      return Object.fromEntries(VERBS.map((verb) => [verb, chosen ? Number(verb === chosen) : oddsOf(reply, WORDS_BY_VERB[verb])])) as VerbOdds;
+      return Object.fromEntries(
+        VERBS.map((verb) => [verb, chosen ? Number(verb === chosen) : oddsOf(reply, WORDS_BY_VERB[verb])]),
+      ) as VerbOdds;
     }));
   }
 
@@ -79,21 +83,25 @@ export class Questions {
   async translation(): Promise<string> {
     const content = `Translate into English: ${this.line}`;
     const messages = [...STEP_EXAMPLES, { role: 'user' as const, content }];
-    return (await this.askModel({ messages, prefill: 'In English, it says:', stop: ['\n'], temperature: 0, maxTokens: 80 })).text.trim().replace(/^"(.*)"$/, '$1');
+    return (await this.askModel({ messages, prefill: 'In English, it says:', stop: ['\n'], temperature: 0, maxTokens: 80 })).text
+      .trim()
+      .replace(/^"(.*)"$/, '$1');
   }
 
   /** One of `choices`, under a grammar that allows nothing else. */
   async choose<Choice extends string>(question: string, prefill: string, choices: readonly Choice[]): Promise<Choice> {
     const messages = [...STEP_EXAMPLES, { role: 'user' as const, content: `The user says: ${this.line}\n\n${question}` }];
     const choice = await askToChoose(this.askModel, messages, prefill, choices);
-    if (!choice) throw new Error(`Could not parse the model's plan: it chose none of ${choices.join(', ')}. Reword the goal, or try a larger model.`);
+    if (!choice)
+      throw new Error(`Could not parse the model's plan: it chose none of ${choices.join(', ')}. Reword the goal, or try a larger model.`);
     return choice;
   }
 
   private continueLine(words: string, caption: string, maxTokens = 1): Promise<Reply> {
     const prefill = `${this.line} =>${words}`;
     const ending = maxTokens === 1 ? { wantOdds: true } : { stop: ['\n', ','] };
-    const reply = this.replies.get(prefill) ?? this.askModel({ messages: STEP_EXAMPLES, prefill, caption, maxTokens, temperature: 0, ...ending });
+    const reply =
+      this.replies.get(prefill) ?? this.askModel({ messages: STEP_EXAMPLES, prefill, caption, maxTokens, temperature: 0, ...ending });
     this.replies.set(prefill, reply);
     return reply;
   }

@@ -4,10 +4,13 @@ import { isFileName, type Mention } from '../../survey/mentions';
 import { isLiteralTerm } from '../../survey/ranking';
 import type { RankedFile, Survey } from '../../survey/survey';
 import { Query } from '../../survey/words';
+import { ImpossibleGoal } from '../blueprint';
 import { Questions } from './questions';
 
 /** More files than this is not what a word in passing meant. */
 export const LARGEST_GROUP = 12;
+
+export const missingFile = (name: string) => new ImpossibleGoal(`there is no file ${name} in the workspace.`);
 
 const BETWEEN_LIST_ITEMS = /^[\s,`'"]*((and|&|und|et|y|e)\s+(in\s+)?(the\s+)?)?[`'"]*$/;
 
@@ -50,7 +53,10 @@ export class Request {
     const hits = ranked.find((file) => file.path === path)?.hits;
     // A word that no other file has counts for two.
     const weight = (term: string) => (ranked.filter((file) => file.hits.text.includes(term)).length === 1 && term.length > 4 ? 2 : 1);
-    return hits !== undefined && (hits.name.length > 0 || hits.defined.some(isLiteralTerm) || hits.text.reduce((sum, term) => sum + weight(term), 0) >= commonWords);
+    return (
+      hits !== undefined &&
+      (hits.name.length > 0 || hits.defined.some(isLiteralTerm) || hits.text.reduce((sum, term) => sum + weight(term), 0) >= commonWords)
+    );
   }
 
   get misspeltFiles(): string[] {
@@ -70,7 +76,9 @@ export class Request {
 
   /** What is written like the name of a file, though there is none. */
   get newNames(): string[] {
-    return this.mentions.filter(({ kind, written }) => kind === 'unknown' && isFileName(written, this.survey.paths.files)).map(({ written }) => written);
+    return this.mentions
+      .filter(({ kind, written }) => kind === 'unknown' && isFileName(written, this.survey.paths.files))
+      .map(({ written }) => written);
   }
 
   /** The files of a folder or pattern that it names, even if only by a plain word. */
@@ -83,7 +91,10 @@ export class Request {
 
   ranked(): Promise<RankedFile[]> {
     // A new file's extension says nothing about which files it is made from.
-    const subject = this.newNames.reduce((rest, name) => rest.replaceAll(name, posix.parse(name).name), `${this.text} ${this.english ?? ''}`);
+    const subject = this.newNames.reduce(
+      (rest, name) => rest.replaceAll(name, posix.parse(name).name),
+      `${this.text} ${this.english ?? ''}`,
+    );
     return (this.ranking ??= this.survey.rankFiles(subject));
   }
 }

@@ -1,4 +1,4 @@
-import type { Blueprint } from '../blueprint';
+import type { Blueprint } from '../../blueprint';
 
 /** One piece of work that a goal asks for. */
 export type Job =
@@ -18,7 +18,15 @@ const agent = (role: string, goal: string, backstory: string, ...assigned_tools:
 
 const ANALYST = agent('Analyst', 'Answer from the files', 'You are exact', 'read_file', 'list_files', 'search_files');
 const WRITER = agent('Writer', 'Write complete files', 'You are exact', 'read_file', 'write_file');
-const EDITOR = agent('Editor', 'Change only what is asked', 'You are careful', 'read_file', 'write_file', 'edit_file', 'replace_everywhere');
+const EDITOR = agent(
+  'Editor',
+  'Change only what is asked',
+  'You are careful',
+  'read_file',
+  'write_file',
+  'edit_file',
+  'replace_everywhere',
+);
 const ORGANISER = agent('Organiser', 'Put files where they belong', 'You are tidy', 'move_file', 'delete_file');
 
 const EDIT_TITLES = { fix: 'Fix', change: 'Change', add: 'Add to' };
@@ -30,9 +38,21 @@ function assignment(job: Job) {
     case 'answer':
       return { agent: ANALYST, description: 'Answer the user', expected_output: 'A short answer', input_files: job.inputs, depends_on: [] };
     case 'digest':
-      return { agent: ANALYST, description: `Report on ${job.source}`, expected_output: 'One or two sentences', input_files: [job.source], depends_on: [] };
+      return {
+        agent: ANALYST,
+        description: `Report on ${job.source}`,
+        expected_output: 'One or two sentences',
+        input_files: [job.source],
+        depends_on: [],
+      };
     case 'create':
-      return { agent: WRITER, description: `Write ${job.path}`, expected_output: 'The new file', input_files: job.inputs, output_files: [job.path] };
+      return {
+        agent: WRITER,
+        description: `Write ${job.path}`,
+        expected_output: 'The new file',
+        input_files: job.inputs,
+        output_files: [job.path],
+      };
     case 'edit':
       return {
         agent: EDITOR,
@@ -48,9 +68,19 @@ function assignment(job: Job) {
       return { agent: EDITOR, description, expected_output: 'The changed files', output_files: paths, replace: { old_text, new_text } };
     }
     case 'move':
-      return { agent: ORGANISER, description: `Move ${listed(job.moves.map(({ path }) => path))}`, expected_output: 'The moved files', moves: job.moves };
+      return {
+        agent: ORGANISER,
+        description: `Move ${listed(job.moves.map(({ path }) => path))}`,
+        expected_output: 'The moved files',
+        moves: job.moves,
+      };
     case 'delete':
-      return { agent: ORGANISER, description: `Delete ${listed(job.paths)}`, expected_output: 'The files are gone', delete_files: job.paths };
+      return {
+        agent: ORGANISER,
+        description: `Delete ${listed(job.paths)}`,
+        expected_output: 'The files are gone',
+        delete_files: job.paths,
+      };
   }
 }
 

@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
-import { wholeWords } from '../../../workspace/search';
-import { splitLines } from '../../../workspace/text';
-import { hasExtension } from '../../survey/mentions';
-import { Query } from '../../survey/words';
-import { outline } from '../../syntax/outline';
-import { extensionOf, grammarOf } from '../../syntax/parser';
-import { ImpossibleGoal } from '../blueprint';
+import { wholeWords } from '../../../../workspace/search';
+import { splitLines } from '../../../../workspace/text';
+import { hasExtension } from '../../../survey/mentions';
+import { Query } from '../../../survey/words';
+import { outline } from '../../../syntax/outline';
+import { extensionOf, grammarOf } from '../../../syntax/parser';
+import { ImpossibleGoal } from '../../blueprint';
 import type { Job } from './job';
-import { editOdds, SURE } from './questions';
-import type { Request } from './request';
+import { editOdds, SURE } from '../questions';
+import type { Request } from '../request';
 
 /** The files whose names or folders share most words with `text`. */
 function filesCalled(text: string, files: string[]): string[] {
@@ -37,10 +37,18 @@ export async function deleteJob(request: Request): Promise<Job[] | undefined> {
   const [only, another] = called;
   const query = new Query(object);
   // Without a path, nothing goes unless both the goal and the model single it out by name.
-  if (only && !another && odds.delete > editOdds(odds) * 0.8 && (object.includes('*') || query.termsInName(posix.basename(only)).length >= query.terms.length - 1)) return [{ kind: 'delete', paths: called }];
+  if (
+    only &&
+    !another &&
+    odds.delete > editOdds(odds) * 0.8 &&
+    (object.includes('*') || query.termsInName(posix.basename(only)).length >= query.terms.length - 1)
+  )
+    return [{ kind: 'delete', paths: called }];
   const folder = paths.lookUp(object);
-  if (folder.kind === 'folder' && request.text.includes(folder.written.replace(/\/$/, ''))) return [{ kind: 'delete', paths: folder.files }];
-  if (odds.delete > SURE && !(await request.ranked()).length) throw new ImpossibleGoal(`there is no ${request.newNames[0] ?? object} in the workspace.`);
+  if (folder.kind === 'folder' && request.text.includes(folder.written.replace(/\/$/, '')))
+    return [{ kind: 'delete', paths: folder.files }];
+  if (odds.delete > SURE && !(await request.ranked()).length)
+    throw new ImpossibleGoal(`there is no ${request.newNames[0] ?? object} in the workspace.`);
   return undefined;
 }
 
@@ -64,7 +72,8 @@ export async function moveJobs(request: Request): Promise<Job[] | undefined> {
   const matching = request.mentions.filter(({ kind }) => kind === 'pattern').flatMap(({ files }) => files);
   const files = named.length ? named : matching.length ? matching : filesCalled(text.replace(folder, ' '), survey.paths.files);
   // Where the model describes the place instead of naming a folder, the top is the one place without a name.
-  const isTop = to.includes(' ') || !folder || folder === '.' || (/^(root|top)/.test(folder) && survey.paths.lookUp(folder).kind === 'unknown');
+  const isTop =
+    to.includes(' ') || !folder || folder === '.' || (/^(root|top)/.test(folder) && survey.paths.lookUp(folder).kind === 'unknown');
   if (!(isTop ? named.length : text.toLowerCase().includes(folder.toLowerCase()))) return undefined;
   return moving(request, files, isTop ? './' : `${folder}/`);
 }
@@ -83,9 +92,15 @@ async function moving(request: Request, files: string[], destination: string): P
 async function importUpdates({ survey }: Request, path: string, newPath: string): Promise<Job[]> {
   const [old, renamed] = [posix.parse(path), posix.parse(newPath)];
   if (old.dir !== renamed.dir || !grammarOf(path)) return [];
-  const asModule = new RegExp(`(?<=["'][^"'\\s]*/|#include "|^(?:from|import) [\\w.]*)${wholeWords(old.name).source}(?=(?:\\.\\w+)?["']| import )`, 'mu');
+  const asModule = new RegExp(
+    `(?<=["'][^"'\\s]*/|#include "|^(?:from|import) [\\w.]*)${wholeWords(old.name).source}(?=(?:\\.\\w+)?["']| import )`,
+    'mu',
+  );
   const jobs: Job[] = [];
-  for (const importer of await survey.filesWith(asModule, survey.paths.files.filter((file) => file !== path && grammarOf(file)))) {
+  for (const importer of await survey.filesWith(
+    asModule,
+    survey.paths.files.filter((file) => file !== path && grammarOf(file)),
+  )) {
     const text = await survey.draft.text(importer);
     for (const { kind, start, end } of (await outline(importer, text)) ?? []) {
       const statement = splitLines(text).slice(start, end).join('').trim();

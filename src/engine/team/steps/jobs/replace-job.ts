@@ -1,14 +1,15 @@
-import { wholeWords } from '../../../workspace/search';
-import { Query } from '../../survey/words';
-import { ImpossibleGoal } from '../blueprint';
+import { wholeWords } from '../../../../workspace/search';
+import { Query } from '../../../survey/words';
+import { ImpossibleGoal } from '../../blueprint';
 import type { Job } from './job';
-import { SURE } from './questions';
-import type { Request } from './request';
+import { SURE } from '../questions';
+import type { Request } from '../request';
 
 const isIdentifier = (text: string) => /^[A-Za-z_$][\w$]*$/.test(text);
 
 /** The names and quoted texts of a request that are not paths. */
-const literalsOf = ({ text, mentions }: Request) => new Query(text).literals.filter((literal) => !mentions.some(({ written }) => written === literal));
+const literalsOf = ({ text, mentions }: Request) =>
+  new Query(text).literals.filter((literal) => !mentions.some(({ written }) => written === literal));
 
 /** Whether the request holds just two names, of which only one is in the workspace, as a rename does. */
 export async function swapsOneName(request: Request): Promise<boolean> {
@@ -21,18 +22,22 @@ export async function swapsOneName(request: Request): Promise<boolean> {
 /** A rename that the model reads in the request. Both texts must be the user's own, so that it cannot make one up. */
 export async function replaceJob(request: Request): Promise<Job[] | undefined> {
   const { text, survey, ask } = request;
-  const inRequest = (words: string) => [words, words.split(' ')[0] ?? '', words.split(' ').at(-1) ?? ''].find((part) => part && wholeWords(part).test(text));
+  const inRequest = (words: string) =>
+    [words, words.split(' ')[0] ?? '', words.split(' ').at(-1) ?? ''].find((part) => part && wholeWords(part).test(text));
   const said = (await ask.fromTo('rename')).flatMap((words) => inRequest(words) ?? []);
   const [first, second] = said.length === 2 ? said : literalsOf(request);
   if (!first || !second || wholeWords(second).test(first) || survey.paths.lookUp(first).kind === 'file') return undefined;
   const job = (await replacing(request, first, second)) ?? (await replacing(request, second, first));
-  if (!job && (await ask.verbOdds()).rename > SURE / (isIdentifier(first) && literalsOf(request).includes(first) ? 2 : 1)) throw new ImpossibleGoal(`${first} does not occur in the workspace.`);
+  if (!job && (await ask.verbOdds()).rename > SURE / (isIdentifier(first) && literalsOf(request).includes(first) ? 2 : 1))
+    throw new ImpossibleGoal(`${first} does not occur in the workspace.`);
   return job;
 }
 
 /** Two values of one shape, such as host names or years, of which several files hold one and none the other. */
 export async function valueSwapJob(request: Request): Promise<Job[] | undefined> {
-  const values = [...new Set(request.text.match(/[#@]\w[\w-]*|\w+(?:[.@-]\w+)+|\b\d{4,}\b/g))].filter((value) => request.survey.paths.lookUp(value).kind === 'unknown');
+  const values = [...new Set(request.text.match(/[#@]\w[\w-]*|\w+(?:[.@-]\w+)+|\b\d{4,}\b/g))].filter(
+    (value) => request.survey.paths.lookUp(value).kind === 'unknown',
+  );
   const [first, second, third] = values;
   if (!first || !second || third || /^\d/.test(first) !== /^\d/.test(second) || request.newNames.length) return undefined;
   const [withFirst, withSecond] = [await request.survey.filesWith(wholeWords(first)), await request.survey.filesWith(wholeWords(second))];

@@ -1,0 +1,78 @@
+import { posix } from 'node:path';
+import { languageOf } from '../../../fence';
+import { isFileName, isTest } from '../../../survey/mentions';
+import { isLiteralTerm } from '../../../survey/ranking';
+import { wordsOf } from '../../../survey/words';
+import { grammarOf } from '../../../syntax/parser';
+import type { Job } from './job';
+import { editOdds } from '../questions';
+import { LARGEST_GROUP, missingFile, type Request } from '../request';
+import { digests, sources } from './sources';
+
+/** More material than this is digested source by source before a file is written from it. */
+const DIRECTLY_READ_BYTES = 4000;
+
+export async function createJobs(request: Request): Promise<Job[] | undefined> {
+  const { paths, draft } = request.survey;
+  const [said = ''] = (await request.ask.objectOf('create')).split(' ');
+  const { newNames } = request;
+  const source = newNames.find((name) => posix.parse(name).name === posix.parse(said).name && posix.extname(name) !== posix.extname(said));
+  if (source && posix.extname(said) && newNames.length === 1 && wordsOf(request.text).includes(posix.extname(said).slice(1))) {
+    throw missingFile(source);
+  }
+  // A name that the model made up counts for less than an existing file that the user named as the place for the work.
+  const named = await request.namedFiles();
+  const odds = await request.ask.verbOdds();
+  const isLikeNamed = named.some((file) => posix.extname(file) === posix.extname(said) && isTest(file) === isTest(said));
+  if (!newNames.length && named.length && odds.create < editOdds(odds) * (isLikeNamed ? 3 : 1.5)) return undefined;
+  // A dot file is often only mentioned, as in a list of what to ignore.
+  const written = newNames.filter((name) => !name.startsWith('.') || name === said);
+  const names = written.length ? written : inventedPath(request, said);
+  if (!names.length || names.some((name) => draft.exists(draft.workspace.resolve(name)) || paths.lookUp(name).kind === 'file'))
+    return undefined;
+  return writingJobs(request, names);
+}
+
+async function writingJobs(request: Request, names: string[]): Promise<Job[]> {
+  const { paths, draft } = request.survey;
+  const creating = (inputs: string[]) => names.map((path): Job => ({ kind: 'create', path, inputs }));
+  const [first = ''] = names;
+  if (grammarOf(first)) {
+    // Shown any other file, a small model copies from it instead of following the goal.
+    const used = (await request.ranked()).filter(
+      ({ path, hits }) => grammarOf(path) && (hits.defined.some(isLiteralTerm) || (isTest(first) && hits.name.length)),
+    );
+    return creating([...new Set([...(await request.namedFiles()), ...used.slice(0, 2).map(({ path }) => path)])]);
+  }
+  // A file that shares a single word with the goal is no material for a new one.
+  const ranked = (await request.ranked()).filter(
+    ({ hits }) => hits.name.length > 0 || hits.defined.some(isLiteralTerm) || hits.text.length > 1,
+  );
+  const { paths: found, isSet } = await sources(request, ranked);
+  if (isSet && found.reduce((sum, path) => sum + (draft.read(path)?.length ?? 0), 0) > DIRECTLY_READ_BYTES)
+    return [...digests(found), ...creating([])];
+  // A new text in a folder is likely to be about the others there.
+  const beside = /\/.*\.(md|txt)$/.test(first) ? paths.files.filter((file) => posix.dirname(file) === posix.dirname(first)) : [];
+  return creating(found.length || beside.length > LARGEST_GROUP ? found : beside);
+}
+
+/** The model's name for a new file, in the project's language and beside the files of its kind. */
+function inventedPath(request: Request, said: string): string[] {
+  const { files } = request.survey.paths;
+  const words = wordsOf(request.text);
+  const isFromRequest = /^[A-Z]/.test(said) && words.includes(said.toLowerCase());
+  if (!/^[\w.-]+(\/[\w.-]+)*$/.test(said) || said.includes('..') || !(isFileName(said, files) || isFromRequest)) return [];
+
+  const { name, ext: saidExtension } = posix.parse(said);
+  const withExtension = (extension: string) => files.filter((file) => posix.extname(file) === extension);
+  const [usual] = [...new Set(files.filter(grammarOf).map((file) => posix.extname(file)))].sort(
+    (a, b) => withExtension(b).length - withExtension(a).length,
+  );
+  const isForeign = grammarOf(said) && !withExtension(saidExtension).length && !words.includes(languageOf(said)) && saidExtension !== '.sh';
+  const extension = isForeign && usual ? usual : saidExtension;
+
+  const onlyFolder = (among: string[]) =>
+    new Set(among.map((file) => posix.dirname(file))).size === 1 ? posix.dirname(among[0] ?? '') : undefined;
+  const folder = onlyFolder(request.group) ?? (grammarOf(said) && onlyFolder(withExtension(extension)));
+  return [posix.join(folder || '.', name + extension)];
+}
