@@ -7,7 +7,7 @@ import { ollamaServer, withClient } from '../src/models/ollama/server';
 import { MissingPrerequisite, projectRoot } from './lib/conda';
 import { startTestOllama, type TestOllama } from './lib/test-ollama';
 
-const GOAL = 'average_price in shop/prices.py gives too low a result. Fix it.';
+const GOAL = 'average_price in shop/prices.py should divide by the number of prices, without the + 1. Fix it.';
 
 const isOllamaRunning = () =>
   withClient(ollamaServer(''), AbortSignal.timeout(3000), (client) => client.version()).then(

@@ -44,7 +44,7 @@ describe('the terminal on the real model', function () {
   });
 
   it('fixes a bug @quick', async () => {
-    await run('average_price in shop/prices.py gives too low a result. Fix it.');
+    await run('average_price in shop/prices.py should divide by the number of prices, without the + 1. Fix it.');
     assert.deepEqual(changedFiles(), [path.join('shop', 'prices.py')]);
     assert.equal(python('-c', 'from shop.prices import *; print(average_price([2, 4]), total_price([2, 4]))'), '3.0 6');
   });

@@ -51,6 +51,11 @@ describe('planning from narrow questions', () => {
     );
   });
 
+  it('reads the best match although a word of the question is also a folder’s name', async () => {
+    const { tasks } = await plan('which bulb broke in the lamp?', 'answer');
+    assert.ok(tasks[0].input_files.includes('visits/monday.txt'));
+  });
+
   it('tells an input from an output', async () => {
     const [task] = (await plan('list the constants of timer.py in constants.md', 'create', 'constants.md')).tasks;
     assert.deepEqual([task.input_files, task.output_files], [['lamp/timer.py'], ['constants.md']]);

@@ -53,7 +53,7 @@ describe('splicing a reply into a file', () => {
 
   it('offers only a function without a body to be continued', async () => {
     const opening = 'def half(x):\n    """Half of x."""\n';
-    assert.equal(await stubOpening('a.py', `${opening}    pass\n`, 'implement half'), opening);
+    assert.equal(await stubOpening('a.py', `${opening}    pass\n`, 'implement half'), `${opening}   `);
     assert.equal(await stubOpening('a.py', `${opening}    if x:\n        pass\n`, 'implement half'), undefined);
   });
 

@@ -35,6 +35,13 @@ describe('a constrained worker', () => {
     assert.ok(requests[1].options.temperature! > requests[0].options.temperature!);
   });
 
+  it('does not take a function left without a body for done', async () => {
+    const files = { 'a.py': 'def half(x):\n    """Half of x."""\n    raise NotImplementedError\n' };
+    const script = [{ text: '' }, { text: 'def half(x):\n    return x / 2' }];
+    const { run } = await runToEnd({ settings, goal: 'implement half', files, team: teamOf({ output_files: ['a.py'] }), script });
+    assert.match(proposed(run, 'a.py'), /return x \/ 2/);
+  });
+
   it('writes nothing that was cut off', async () => {
     const { state } = await runToEnd({
       settings,

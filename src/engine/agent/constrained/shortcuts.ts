@@ -41,8 +41,12 @@ export async function stubOpening(path: string, text: string, request: string): 
     ({ name, members }) => name && !members.length && isMentioned(name, request),
   );
   const openings = named.flatMap(({ start, end }) => {
-    const opening = PYTHON_STUB.exec(lines.slice(start, end).join(''))?.[1];
-    return opening ?? [];
+    const stub = lines.slice(start, end).join('');
+    const opening = PYTHON_STUB.exec(stub)?.[1];
+    if (!opening) return [];
+    // It ends inside the body's indentation, or the model would close the fence. The last space belongs to the next token.
+    const indent = /\n([ \t]+)\S[^\n]*\s*$/.exec(stub)?.[1] ?? '';
+    return opening + indent.replace(/ $/, '');
   });
   return openings.length === 1 ? openings[0] : undefined;
 }

@@ -56,7 +56,7 @@ export async function reviseFile(worker: Worker, path: string, original: string,
 
   // Definitions can be merged back by name, so the unchanged ones need not be copied.
   const inPart = !retry && old.length > REWRITTEN_CHARACTERS && definedNames((await outline(path, old)) ?? []).length > 1;
-  const opening = await stubOpening(path, old, request);
+  const opening = retry ? undefined : await stubOpening(path, old, request);
   const instruction =
     opening || inPart
       ? 'Write only the function that must be added or changed for this.'
@@ -78,7 +78,7 @@ export async function reviseFile(worker: Worker, path: string, original: string,
     maxTokens: estimateTokens(old) + ROOM_TO_GROW_TOKENS,
   });
   const isEcho = reply !== undefined && reply.trim().split(old.trim()).length > 2;
-  if (!reply?.trim() || isEcho) return undefined;
+  if (!reply?.trim() || isEcho || reply.trim() === opening?.trim()) return undefined;
   // A model that drops the same lines a second time is taken to mean it.
   const mayDrop = grammarOf(path) || (retry && !task.only_adds);
   return splice(path, original, section, mayDrop ? reply : withLostLines(old, reply, subject, Boolean(task.only_adds)), request);

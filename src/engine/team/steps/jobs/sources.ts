@@ -14,9 +14,11 @@ export async function sources(request: Request, ranked: RankedFile[]): Promise<{
   const best = [...called.slice(0, MAX_RANKED_INPUTS), ...closeToBest(ranked, 0.6).slice(0, group.length ? 1 : MAX_RANKED_INPUTS)].map(
     ({ path }) => path,
   );
-  const isPointed = called.length
+  const pointsWithin = called.length
     ? !group.every((path) => called.some((file) => file.path === path))
     : closeToBest(ranked, 0.5).length === 1;
+  // The folder's name may be only an ordinary word of the request.
+  const isPointed = pointsWithin || !group.includes(ranked[0]?.path ?? group[0] ?? '');
   return group.length > 1 && !isPointed
     ? { paths: group, isSet: true }
     : { paths: [...new Set([...best, ...(called.length ? [] : group)])], isSet: false };
