@@ -26,4 +26,5 @@ await Promise.all([
   ...['tree-sitter', ...GRAMMARS.map((name) => `tree-sitter-${name}`)].map((name) =>
     cp(`node_modules/@vscode/tree-sitter-wasm/wasm/${name}.wasm`, `dist/wasm/${name}.wasm`),
   ),
+  ...['sql-wasm.js', 'sql-wasm.wasm'].map((name) => cp(`node_modules/sql.js/dist/${name}`, `dist/wasm/${name}`)),
 ]);

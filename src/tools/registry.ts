@@ -7,10 +7,12 @@ import { readFile } from './files/read-file';
 import { replaceEverywhere } from './files/replace-everywhere';
 import { searchFiles } from './files/search-files';
 import { writeFile } from './files/write-file';
+import { queryTable } from './tables/query-table';
+import { saveTable } from './tables/save-table';
 import type { Tool, ToolContext } from './tool';
 
 /** The whitelist. An agent can be given these and nothing else. */
-export const TOOLS: Tool[] = [readFile, listFiles, searchFiles, writeFile, editFile, replaceEverywhere, moveFile, deleteFile];
+export const TOOLS: Tool[] = [readFile, listFiles, searchFiles, writeFile, editFile, replaceEverywhere, moveFile, deleteFile, queryTable, saveTable];
 
 export const TOOL_NAMES = TOOLS.map((tool) => tool.name);
 

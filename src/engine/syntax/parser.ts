@@ -1,9 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import { dirname, extname, join } from 'node:path';
+import { extname } from 'node:path';
 import TreeSitter, { type Language, type Node } from '@vscode/tree-sitter-wasm';
-
-/** Set by the bundler, which copies the grammars beside the bundle. */
-declare const BUNDLED_WASM_FOLDER: string | undefined;
+import { wasmFile } from '../../workspace/wasm';
 
 const MAX_PARSED_CHARACTERS = 2_000_000;
 
@@ -28,18 +26,14 @@ export const extensionOf = (path: string): string => extname(path).slice(1).toLo
 export const grammarOf = (path: string): string | undefined =>
   Object.entries(EXTENSIONS_BY_GRAMMAR).find(([, extensions]) => extensions.split(' ').includes(extensionOf(path)))?.[0];
 
-function wasmFile(name: string): string {
-  const folder =
-    typeof BUNDLED_WASM_FOLDER === 'string' ? join(__dirname, BUNDLED_WASM_FOLDER) : dirname(require.resolve('@vscode/tree-sitter-wasm'));
-  return join(folder, `${name}.wasm`);
-}
+const parserFile = (name: string) => wasmFile('@vscode/tree-sitter-wasm', `${name}.wasm`);
 
 let runtime: Promise<void> | undefined;
 const languages = new Map<string, Promise<Language>>();
 
 async function load(grammar: string): Promise<Language> {
-  await (runtime ??= TreeSitter.Parser.init({ locateFile: () => wasmFile('tree-sitter') }));
-  return TreeSitter.Language.load(await readFile(wasmFile(`tree-sitter-${grammar}`)));
+  await (runtime ??= TreeSitter.Parser.init({ locateFile: () => parserFile('tree-sitter') }));
+  return TreeSitter.Language.load(await readFile(parserFile(`tree-sitter-${grammar}`)));
 }
 
 /** Gives `inspect` the file's syntax tree, which is freed afterwards. Returns nothing for a language that we cannot parse. */

@@ -13,7 +13,7 @@ const key = (name: string) =>
 /** Each group of tools can do one kind of a task's work. */
 export function toolsNeeded(task: Pick<Task, 'output_files' | 'delete_files' | 'moves'>): string[][] {
   return [
-    ...(task.output_files.length ? [['write_file', 'edit_file', 'replace_everywhere', 'move_file']] : []),
+    ...(task.output_files.length ? [['write_file', 'edit_file', 'replace_everywhere', 'move_file', 'save_table']] : []),
     ...(task.delete_files.length ? [['delete_file']] : []),
     ...(task.moves.length ? [['move_file']] : []),
   ];

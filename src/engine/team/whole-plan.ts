@@ -18,7 +18,7 @@ const MAX_PLAN_TOKENS = 5000;
 const INSTRUCTIONS = `Design the smallest team that can reach the user's goal in their workspace. Reply with JSON only:
 {"agents":[{"role","goal","backstory","assigned_tools":[]}],"tasks":[{"id","description","expected_output","assigned_agent_role","depends_on":[],"input_files":[],"output_files":[],"delete_files":[],"moves":[{"path","new_path"}]}]}
 - One agent with one task suits most goals, and all files that must agree with each other. Split only work that is independent, with one writer for each file. Plan no task just to read, review or test.
-- The tools are ${TOOL_NAMES.join(', ')}. replace_everywhere is for renames. An agent that must find things needs the first three. Nothing can run commands or reach the network.
+- The tools are ${TOOL_NAMES.join(', ')}. replace_everywhere is for renames, and the last two count, filter and convert data files with SQL. An agent that must find things needs the first three. Nothing can run commands or reach the network.
 - input_files are to be read. output_files are certain to be created or edited (name none that you only guess at): the task fails if one stays as it was, and the agent may write others too. delete_files and moves name single files.
 - For a question, assign no tool that writes and name no output_files. If the goal cannot be met, reply {"impossible":"the reason"}.
 - Keep each text to one short sentence. The agents see the goal too.`;

@@ -3,6 +3,7 @@ import { Query } from '../../survey/words';
 import { isSecret } from '../../../workspace/secrets';
 import type { Step, Worker } from '../worker';
 import { narrowPrompt, requestOf } from './prompt';
+import { tableFindings } from './tables';
 
 const MAX_ANSWER_TOKENS = 600;
 const MAX_THOUGHT_TOKENS = 3000;
@@ -15,7 +16,7 @@ export async function answerDirectly(worker: Worker): Promise<Step> {
   const instruction = task.input_files.length
     ? `Answer briefly, with the facts from the ${task.input_files.length > 1 ? 'files' : 'file'} above.`
     : '';
-  const messages = await narrowPrompt(worker, task.input_files, { shown: await bestLines(worker), instruction });
+  const messages = await narrowPrompt(worker, task.input_files, { shown: (await tableFindings(worker)) || (await bestLines(worker)), instruction });
   const { text, cutOff } = await askModel({
     messages,
     think,

@@ -3,9 +3,15 @@ import { newCall } from '../../../models/text-calls';
 import type { Problem } from '../checks';
 import type { NextStep, Step, Worker } from '../worker';
 import { smallestEdit } from './shortcuts';
+import { tableEdit, tableExport } from './tables';
 import { composeFile, type Retry, reviseFile } from './writing';
 
 const calling = (calls: ToolCall[]): Step => ({ kind: 'calls', calls, text: '', thinking: '' });
+
+function hasNoNewLines(text = '', original: string): boolean {
+  const known = new Set(original.split('\n'));
+  return text.split('\n').every((line) => !line || known.has(line));
+}
 
 /** The task names its files, so the steps are known. The model is asked only for the text to write. */
 export function plannedSteps(worker: Worker): NextStep {
@@ -43,8 +49,13 @@ export function plannedSteps(worker: Worker): NextStep {
       if (!originals.has(path)) originals.set(path, current);
       const original = originals.get(path);
       const retry = retries.get(path);
-      const wanted = original?.trim() ? await reviseFile(worker, path, original, retry) : await composeFile(worker, path, retry);
       toWrite.shift();
+      const query = retry ? undefined : await (original?.trim() ? tableEdit(worker, path) : tableExport(worker, path));
+      if (query) return query instanceof Error ? { kind: 'give-up', reason: query.message } : calling([query]);
+      const wanted = original?.trim() ? await reviseFile(worker, path, original, retry) : await composeFile(worker, path, retry);
+      // A model that only shuffles a list's lines means to sort it, which it does badly.
+      const sorting = original && !retry && hasNoNewLines(wanted, original) && (await tableEdit(worker, path, true));
+      if (sorting) return calling([sorting]);
       if (wanted === undefined || wanted === current) continue;
       const canEdit = current !== undefined && has('edit_file');
       return calling([

@@ -1,7 +1,8 @@
+import { SURE } from './questions';
 import type { Request } from './request';
 
 /** Quoted and bracketed text is skipped whole. The group is a place where a new request could start. */
-const BOUNDARY = /"[^"]*"|`[^`]*`|\([^)]*\)|((?:[,.;!?]?\s+(?:oh\s+)?(?:and|then|also|plus)\b[,\s]*)+|[,.;!?]\s+|\n+)/gi;
+const BOUNDARY = /"[^"]*"|`[^`]*`|\([^)]*\)|((?:(?:[,.;!?]?\s+(?:oh\s+)?(?:and|then)|[,.;!?]\s+(?:also|plus)),?(?=\s))(?:\s+(?:then|also)\b,?)*\s+|[,.;!?]\s+|\n+)/gi;
 const MAX_CLAUSES = 12;
 const FEWEST_WORDS = 3;
 /** How likely the model must find a second action, before a clause that names no file can be one. */
@@ -28,11 +29,14 @@ function clausesOf(goal: string): Clause[] {
 /** Cuts a goal into the separate requests that it may make. Most make one, however many clauses they have. */
 export async function splitGoal(whole: Request): Promise<Request[]> {
   const part = ({ start, end }: Clause) => whole.part(whole.text.slice(start, end));
+  const { move, rename } = await whole.ask.verbOdds();
+  // A move names two files, and often in two clauses.
+  const isMove = move + rename > SURE;
   const spans: Clause[] = [];
   const clauses: Clause[] = [];
   for (const clause of clausesOf(whole.text)) {
     const last = clauses.at(-1);
-    if (!last || clause.isJoined || part(clause).mentions.length) clauses.push(clause);
+    if (!last || clause.isJoined || (!isMove && part(clause).mentions.length)) clauses.push(clause);
     else last.end = clause.end;
   }
   for (const clause of clauses) {

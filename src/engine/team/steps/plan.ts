@@ -1,6 +1,7 @@
 import type { AskModel } from '../../model/requests';
 import type { Survey } from '../../survey/survey';
 import { isForeign } from '../../survey/words';
+import { grammarOf } from '../../syntax/parser';
 import { type Blueprint, ImpossibleGoal } from '../blueprint';
 import { answerJobs } from './jobs/answer-jobs';
 import { createJobs } from './jobs/create-jobs';
@@ -19,7 +20,9 @@ const CLAUSE_ODDS = 0.4;
 export async function planInSteps(survey: Survey, askModel: AskModel): Promise<Blueprint> {
   const english = isForeign(survey.goal) ? await new Questions(askModel, survey.goal).translation() : undefined;
   const whole = new Request(survey.goal, survey, askModel, english || undefined);
-  return blueprintFor((await planJobs(whole)).map((job) => ({ ...job, part: job.part ?? whole.english })));
+  // A new text is written from the user's own words.
+  const wording = (job: Job) => (job.kind === 'create' && !grammarOf(job.path) ? undefined : whole.english);
+  return blueprintFor((await planJobs(whole)).map((job) => ({ ...job, part: job.part ?? wording(job) })));
 }
 
 async function planJobs(whole: Request): Promise<PlannedJob[]> {
@@ -38,7 +41,7 @@ async function jobsForParts(parts: Request[]): Promise<PlannedJob[]> {
   const toRead: string[] = [];
   for (const part of parts) {
     const found = await jobsFor(part).catch((error: unknown) => {
-      if (error instanceof ImpossibleGoal && !part.mentions.length) return [];
+      if (error instanceof ImpossibleGoal && !part.newNames.length && part.mentions.every(({ kind }) => kind === 'unknown')) return [];
       throw error;
     });
     const kept = await Promise.all(found.map((job) => isAskedFor(job, part, jobs)));
@@ -83,11 +86,12 @@ async function isAskedFor(job: Job, part: Request, earlier: Job[]): Promise<bool
 /** Tries the actions from the likeliest down, and takes the first that the workspace bears out. */
 async function jobsFor(request: Request): Promise<Job[]> {
   const odds = await request.ask.verbOdds();
+  const isQuestion = /^[^.!]*(\.\w[^.!]*)*\?/.test(request.text);
   // The rarer actions are weighted up, since the model underrates them and each has facts to pass first.
   const likelihoods = {
     edit: editOdds(odds),
-    create: odds.create * (request.newNames.length && odds.answer < 2 * odds.create ? 8 : 1.6),
-    answer: (odds.answer + odds.read) * (/^[^.!]*(\.\w[^.!]*)*\?$/.test(request.text) ? 1.5 : 1),
+    create: odds.create * (request.newNames.length && odds.answer < Math.max(2 * odds.create, editOdds(odds)) ? 8 : 1.6),
+    answer: (odds.answer + odds.read) * (isQuestion && request.text.endsWith('?') ? 1.5 : 1),
     rename: (odds.rename + odds.move) * ((await swapsOneName(request)) ? 10 : 4),
     delete: odds.delete * 2.5,
     refuse: odds.refuse * ((await request.namedFiles()).length ? 0.5 : 2),
@@ -98,7 +102,11 @@ async function jobsFor(request: Request): Promise<Job[]> {
     answer: () => answerJobs(request),
     rename: async () => (await moveJobs(request)) ?? replaceJob(request),
     delete: () => deleteJob(request),
-    refuse: () => Promise.reject(new ImpossibleGoal('the team can only read and change the files of the workspace.')),
+    refuse: async () => {
+      // The model takes "may I" for a request to refuse, and an answer harms nothing.
+      if (isQuestion && (await request.ranked()).length) return answerJobs(request);
+      throw new ImpossibleGoal('the team can only read and change the files of the workspace.');
+    },
   };
   for (const action of likeliest(likelihoods)) {
     const jobs = await attempts[action]();

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Reply } from '../../../models/chat-model';
 import { askToChoose } from '../../model/choose';
 import type { AskModel } from '../../model/requests';
@@ -49,7 +50,8 @@ export class Questions {
     request: string,
   ) {
     // Written like the examples, which the model then follows more closely.
-    const oneLine = request.replace(/\s+/g, ' ').trim().slice(0, MAX_ASKED_CHARACTERS);
+    const oneLine = request
+.replace(/ (?:[-=]+>|→) /g, ' to ').replace(/\s+/g, ' ').trim().slice(0, MAX_ASKED_CHARACTERS);
     this.line = oneLine.replace(/^[A-Z](?=[a-z]+ )/, (capital) => capital.toLowerCase()).replace(/\.$/, '');
   }
 
@@ -86,6 +88,19 @@ export class Questions {
     return (await this.askModel({ messages, prefill: 'In English, it says:', stop: ['\n'], temperature: 0, maxTokens: 80 })).text
       .trim()
       .replace(/^"(.*)"$/, '$1');
+  }
+
+  /** How likely the model finds each file as the answer, going by the first token of its name. */
+  async fileOdds(question: string, opening: string, paths: string[]): Promise<Map<string, number>> {
+    const content = `Files: ${paths.map((path) => posix.basename(path)).join(', ')}\n\nThe user says: ${this.line}\n\n${question}`;
+    const messages = [...STEP_EXAMPLES, { role: 'user' as const, content }];
+    const { odds } = await this.askModel({ messages, prefill: `${opening} \``, maxTokens: 1, temperature: 0, wantOdds: true });
+    const oddsByPath = new Map<string, number>();
+    for (const { token, probability } of odds.filter(({ token }) => token.trim())) {
+      const meant = paths.filter((path) => posix.basename(path).startsWith(token.trim()));
+      for (const path of meant) oddsByPath.set(path, (oddsByPath.get(path) ?? 0) + probability / meant.length);
+    }
+    return oddsByPath;
   }
 
   /** One of `choices`, under a grammar that allows nothing else. */

@@ -26,13 +26,15 @@ export class Request {
     private readonly askModel: AskModel,
     /** The text in English, if it is in another language. The model understands that far better, and so does the ranking. */
     readonly english?: string,
+    /** It is one of several requests in a goal. */
+    readonly isPart = false,
   ) {
     this.ask = new Questions(askModel, english ?? text);
     this.mentions = survey.paths.mentionsIn(text);
   }
 
   part(text: string): Request {
-    return new Request(text, this.survey, this.askModel);
+    return new Request(text, this.survey, this.askModel, undefined, true);
   }
 
   /** Whether the files that it names follow each other, as in "a.js, b.js and c.js". */

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { formatOf } from '../../../../tools/tables/table';
 import { languageOf } from '../../../fence';
 import { isFileName, isTest } from '../../../survey/mentions';
 import { isLiteralTerm } from '../../../survey/ranking';
@@ -11,6 +12,17 @@ import { digests, sources } from './sources';
 
 /** More material than this is digested source by source before a file is written from it. */
 const DIRECTLY_READ_BYTES = 4000;
+
+const CUSTOMARY_FILE_ODDS = 0.03;
+
+/** Whether the request has the name of a missing file that goes by a plain word, as LICENSE and .gitignore do. */
+export async function namesCustomaryFile(request: Request): Promise<boolean> {
+  if ((await request.ask.verbOdds()).create < CUSTOMARY_FILE_ODDS) return false;
+  const [said = ''] = (await request.ask.objectOf('create')).split(' ');
+  const [, word = ''] = /^\.?((?<=\.)[a-z]+|[A-Z]{6,}|[A-Z][a-z]+file)(?:\.(?:md|txt))?$/.exec(said) ?? [];
+  const isThere = request.survey.paths.files.some((file) => wordsOf(posix.basename(file)).includes(word.toLowerCase()));
+  return wordsOf(request.text).includes(word.toLowerCase()) && !isThere;
+}
 
 export async function createJobs(request: Request): Promise<Job[] | undefined> {
   const { paths, draft } = request.survey;
@@ -27,7 +39,7 @@ export async function createJobs(request: Request): Promise<Job[] | undefined> {
   if (!newNames.length && named.length && odds.create < editOdds(odds) * (isLikeNamed ? 3 : 1.5)) return undefined;
   // A dot file is often only mentioned, as in a list of what to ignore.
   const written = newNames.filter((name) => !name.startsWith('.') || name === said);
-  const names = written.length ? written : inventedPath(request, said);
+  const names = written.length ? written : await inventedPath(request, said);
   if (!names.length || names.some((name) => draft.exists(draft.workspace.resolve(name)) || paths.lookUp(name).kind === 'file'))
     return undefined;
   return writingJobs(request, names);
@@ -40,9 +52,12 @@ async function writingJobs(request: Request, names: string[]): Promise<Job[]> {
   if (grammarOf(first)) {
     // Shown any other file, a small model copies from it instead of following the goal.
     const used = (await request.ranked()).filter(
-      ({ path, hits }) => grammarOf(path) && (hits.defined.some(isLiteralTerm) || (isTest(first) && hits.name.length)),
+      ({ path, hits }) => grammarOf(path) && (hits.defined.some(isLiteralTerm) || (isTest(first) && hits.name.length + hits.defined.length)),
     );
-    return creating([...new Set([...(await request.namedFiles()), ...used.slice(0, 2).map(({ path }) => path)])]);
+    // A program that reads a table needs its columns.
+    const table = (await request.ranked()).find(({ path, hits }) => formatOf(path) === 'delimited' && hits.name.length + hits.place.length);
+    const inputs = [...used.slice(0, 2), ...(table ? [table] : [])].map(({ path }) => path);
+    return creating([...new Set([...(await request.namedFiles()), ...inputs])]);
   }
   // A file that shares a single word with the goal is no material for a new one.
   const ranked = (await request.ranked()).filter(
@@ -56,14 +71,17 @@ async function writingJobs(request: Request, names: string[]): Promise<Job[]> {
   return creating(found.length || beside.length > LARGEST_GROUP ? found : beside);
 }
 
+const onlyFolder = (files: string[]) => (new Set(files.map((file) => posix.dirname(file))).size === 1 ? posix.dirname(files[0] ?? '') : undefined);
+
 /** The model's name for a new file, in the project's language and beside the files of its kind. */
-function inventedPath(request: Request, said: string): string[] {
+async function inventedPath(request: Request, said: string): Promise<string[]> {
   const { files } = request.survey.paths;
   const words = wordsOf(request.text);
   const isFromRequest = /^[A-Z]/.test(said) && words.includes(said.toLowerCase());
   if (!/^[\w.-]+(\/[\w.-]+)*$/.test(said) || said.includes('..') || !(isFileName(said, files) || isFromRequest)) return [];
 
   const { name, ext: saidExtension } = posix.parse(said);
+  if (/^[A-Z]+$/.test(name)) return [posix.join(onlyFolder(request.mentions.flatMap(({ kind, files }) => (kind === 'folder' ? files : []))) ?? '.', name + saidExtension)];
   const withExtension = (extension: string) => files.filter((file) => posix.extname(file) === extension);
   const [usual] = [...new Set(files.filter(grammarOf).map((file) => posix.extname(file)))].sort(
     (a, b) => withExtension(b).length - withExtension(a).length,
@@ -71,8 +89,12 @@ function inventedPath(request: Request, said: string): string[] {
   const isForeign = grammarOf(said) && !withExtension(saidExtension).length && !words.includes(languageOf(said)) && saidExtension !== '.sh';
   const extension = isForeign && usual ? usual : saidExtension;
 
-  const onlyFolder = (among: string[]) =>
-    new Set(among.map((file) => posix.dirname(file))).size === 1 ? posix.dirname(among[0] ?? '') : undefined;
+  // One more of a kind, as a new page or setting is, goes beside the others and takes their format.
+  const [model] = (await request.ranked()).filter(({ hits }) => hits.name.length + hits.place.length);
+  const { dir, ext } = posix.parse(model?.path ?? '');
+  const isOneOfAKind = dir && withExtension(ext).filter((file) => posix.dirname(file) === dir).length > 1;
+  if (isOneOfAKind && extension && !grammarOf(said) && !grammarOf(name + ext) && !words.includes(extension.slice(1))) return [posix.join(dir, name + ext)];
   const folder = onlyFolder(request.group) ?? (grammarOf(said) && onlyFolder(withExtension(extension)));
-  return [posix.join(folder || '.', name + extension)];
+  // Go runs only the tests in files that end in _test.go.
+  return [posix.join(folder || '.', (name + extension).replace(/^test_(\w+)\.go$/, '$1_test.go'))];
 }

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import { wholeWords } from '../../../../workspace/search';
-import { isTest } from '../../../survey/mentions';
-import { closeToBest, isLiteralTerm } from '../../../survey/ranking';
+import { closeToBest } from '../../../survey/ranking';
 import type { RankedFile } from '../../../survey/survey';
 import { grammarOf } from '../../../syntax/parser';
 import { ImpossibleGoal } from '../../blueprint';
-import { createJobs } from './create-jobs';
+import { createJobs, namesCustomaryFile } from './create-jobs';
 import type { Job } from './job';
-import { editVerb } from '../questions';
+import { fileToEdit } from '../likeliest-file';
+import { editVerb, SURE } from '../questions';
 import { valueSwapJob } from './replace-job';
 import { LARGEST_GROUP, missingFile, type Request } from '../request';
 
@@ -44,7 +44,9 @@ async function newFileJobs(request: Request, named: string[]): Promise<Job[] | u
     return written === missing ? createJobs(request) : undefined;
   }
   const odds = await request.ask.verbOdds();
-  if (editVerb(odds) === 'fix' || odds.create + odds.add < odds.change / 5) throw missingFile(missing);
+  // A few words cut from a goal tell the model less, and it then overrates changes.
+  const mustExist = request.isPart ? odds.fix > SURE : editVerb(odds) === 'fix' || odds.create + odds.add < odds.change / 5;
+  if (mustExist) throw missingFile(missing);
   return createJobs(request);
 }
 
@@ -56,16 +58,16 @@ async function unnamedEditJobs(request: Request): Promise<Job[] | undefined> {
   const many = verb === 'fix' ? [] : await manyFiles(request, ranked);
   if (many.length) return edit(many);
 
-  const merit = (file: RankedFile) => file.score * fitnessForEdit(file, verb === 'fix');
-  const [best] = ranked.toSorted((a, b) => merit(b) - merit(a));
+  if (verb !== 'fix' && (await namesCustomaryFile(request))) return createJobs(request);
+
+  const best = await fileToEdit(request, verb === 'fix');
   const mayBeNew =
     !best ||
-    (odds.create > odds.add / 3 && !(await request.isAbout(best.path, 2))) ||
-    (verb === 'add' && (await namesNewClass(request, best.path)));
+    (odds.create > odds.add / 3 && !(await request.isAbout(best, 2))) ||
+    (verb === 'add' && (await namesNewClass(request, best)));
   const created = mayBeNew && odds.create + odds.add > 0.3 ? await createJobs(request) : undefined;
   if (created) return created;
-  const { files } = request.survey.paths;
-  if (best || files.length === 1) return edit(best ? [best.path] : files);
+  if (best) return edit([best]);
   throw new ImpossibleGoal('no file in the workspace matches the goal. Name the file to change.');
 }
 
@@ -74,13 +76,6 @@ async function namesNewClass({ text, ask, survey }: Request, likeliestFile: stri
   if (!grammarOf(likeliestFile) || !/^[A-Z][a-z]/.test(posix.basename(likeliestFile)) || !/ [A-Z][a-z]/.test(text)) return false;
   const { name } = posix.parse(await ask.objectOf('create'));
   return /^[A-Z]\w+$/.test(name) && text.includes(` ${name} `) && !(await survey.filesWith(wholeWords(name))).length;
-}
-
-/** Tests, notes and records repeat the words of the code that they are about, and are seldom the file meant unless it is named. */
-function fitnessForEdit({ path, hits }: RankedFile, isFix: boolean): number {
-  const isRecord = /\.(md|rst|log|lock)$/.test(path) || (isFix && !grammarOf(path));
-  if (isTest(path) ? hits.name.includes('test') : hits.name.length || !isRecord) return 1;
-  return isFix && !hits.text.some(isLiteralTerm) ? 0.3 : 0.55;
 }
 
 /** The files to change if the request is about many; else none. */

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { wholeWords } from '../../../../workspace/search';
 import { splitLines } from '../../../../workspace/text';
+import { isPage, linksIn } from '../../../survey/faults';
 import { hasExtension } from '../../../survey/mentions';
 import { Query } from '../../../survey/words';
 import { outline } from '../../../syntax/outline';
@@ -8,7 +9,7 @@ import { extensionOf, grammarOf } from '../../../syntax/parser';
 import { ImpossibleGoal } from '../../blueprint';
 import type { Job } from './job';
 import { editOdds, SURE } from '../questions';
-import type { Request } from '../request';
+import { LARGEST_GROUP, type Request } from '../request';
 
 /** The files whose names or folders share most words with `text`. */
 function filesCalled(text: string, files: string[]): string[] {
@@ -47,6 +48,8 @@ export async function deleteJob(request: Request): Promise<Job[] | undefined> {
   const folder = paths.lookUp(object);
   if (folder.kind === 'folder' && request.text.includes(folder.written.replace(/\/$/, '')))
     return [{ kind: 'delete', paths: folder.files }];
+  if (another && odds.delete > SURE && called.length <= LARGEST_GROUP && /\.\w+$/.test(object))
+    throw new ImpossibleGoal(`it could mean ${called.join(' or ')}. Name the files to delete.`);
   if (odds.delete > SURE && !(await request.ranked()).length)
     throw new ImpossibleGoal(`there is no ${request.newNames[0] ?? object} in the workspace.`);
   return undefined;
@@ -84,7 +87,21 @@ async function moving(request: Request, files: string[], destination: string): P
     .filter(({ path, new_path }) => path !== new_path);
   if (!moves.length) return undefined;
   const jobs: Job[] = [{ kind: 'move', moves }];
-  for (const move of moves) jobs.push(...(await importUpdates(request, move.path, move.new_path)));
+  for (const { path, new_path } of moves) jobs.push(...(await importUpdates(request, path, new_path)), ...(await linkUpdates(request, path, new_path, files)));
+  return jobs;
+}
+
+/** Web pages that stay where they are go on linking to a file that moves. */
+async function linkUpdates({ survey }: Request, path: string, newPath: string, moved: string[]): Promise<Job[]> {
+  const pages = survey.paths.files.filter((file) => isPage(file) && !moved.includes(file));
+  const jobs: Job[] = [];
+  for (const page of await survey.filesWith(wholeWords(posix.basename(path)), pages)) {
+    const text = await survey.draft.text(page);
+    const link = linksIn(page, text).find(({ target }) => target === path);
+    const quote = link && text.includes(`"${link.written}`) ? '"' : "'";
+    const new_text = quote + posix.relative(posix.dirname(page), newPath);
+    if (link) jobs.push({ kind: 'replace', paths: [page], old_text: quote + link.written, new_text });
+  }
   return jobs;
 }
 

@@ -16,8 +16,8 @@ export type PlannedJob = Job & { part?: string };
 
 const agent = (role: string, goal: string, backstory: string, ...assigned_tools: string[]) => ({ role, goal, backstory, assigned_tools });
 
-const ANALYST = agent('Analyst', 'Answer from the files', 'You are exact', 'read_file', 'list_files', 'search_files');
-const WRITER = agent('Writer', 'Write complete files', 'You are exact', 'read_file', 'write_file');
+const ANALYST = agent('Analyst', 'Answer from the files', 'You are exact', 'read_file', 'list_files', 'search_files', 'query_table');
+const WRITER = agent('Writer', 'Write complete files', 'You are exact', 'read_file', 'write_file', 'save_table');
 const EDITOR = agent(
   'Editor',
   'Change only what is asked',
@@ -26,6 +26,7 @@ const EDITOR = agent(
   'write_file',
   'edit_file',
   'replace_everywhere',
+  'save_table',
 );
 const ORGANISER = agent('Organiser', 'Put files where they belong', 'You are tidy', 'move_file', 'delete_file');
 

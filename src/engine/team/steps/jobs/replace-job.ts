@@ -1,5 +1,6 @@
 import { wholeWords } from '../../../../workspace/search';
 import { Query } from '../../../survey/words';
+import { grammarOf } from '../../../syntax/parser';
 import { ImpossibleGoal } from '../../blueprint';
 import type { Job } from './job';
 import { SURE } from '../questions';
@@ -33,7 +34,7 @@ export async function replaceJob(request: Request): Promise<Job[] | undefined> {
   return job;
 }
 
-/** Two values of one shape, such as host names or years, of which several files hold one and none the other. */
+/** Two values of one shape, such as host names or years, of which several files hold one. */
 export async function valueSwapJob(request: Request): Promise<Job[] | undefined> {
   const values = [...new Set(request.text.match(/[#@]\w[\w-]*|\w+(?:[.@-]\w+)+|\b\d{4,}\b/g))].filter(
     (value) => request.survey.paths.lookUp(value).kind === 'unknown',
@@ -42,13 +43,20 @@ export async function valueSwapJob(request: Request): Promise<Job[] | undefined>
   if (!first || !second || third || /^\d/.test(first) !== /^\d/.test(second) || request.newNames.length) return undefined;
   const [withFirst, withSecond] = [await request.survey.filesWith(wholeWords(first)), await request.survey.filesWith(wholeWords(second))];
   if (withFirst.length > 1 && !withSecond.length) return replacing(request, first, second);
-  return withSecond.length > 1 && !withFirst.length ? replacing(request, second, first) : undefined;
+  if (withSecond.length > 1 && !withFirst.length) return replacing(request, second, first);
+  if (!withFirst.length || !withSecond.length || (await request.namedFiles()).length) return undefined;
+  const old = await request.ask.choose('Which is the old value?', 'The old value is ', [first, second]);
+  return (old === first ? withFirst : withSecond).length > 1 ? replacing(request, old, old === first ? second : first) : undefined;
 }
 
 /** A name must change in every file that uses it. Other text changes only in the files that the request names, if any. */
-async function replacing(request: Request, old_text: string, new_text: string): Promise<Job[] | undefined> {
+async function replacing(request: Request, old_text: string, said: string): Promise<Job[] | undefined> {
   const named = await request.namedFiles();
   const isCodeName = isIdentifier(old_text) && /[a-z][A-Z]|_/.test(old_text);
   const paths = await request.survey.filesWith(wholeWords(old_text), named.length && !isCodeName ? named : undefined);
+  // The model copies on past the new name, into words such as "everywhere".
+  const words = said.split(' ');
+  const isInCode = isIdentifier(old_text) && paths.some(grammarOf);
+  const new_text = isInCode ? (literalsOf(request).find((name) => words.includes(name)) ?? words[0] ?? said) : said;
   return paths.length ? [{ kind: 'replace', paths, old_text, new_text }] : undefined;
 }

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { openPath } from '../paths';
+import { defineTool } from '../tool';
+import { runSql } from './sql';
+import { parseTable } from './table';
+import { rewrittenText, tableText } from './table-text';
+
+export const saveTable = defineTool({
+  name: 'save_table',
+  description:
+    'Run SQLite on a CSV, JSON or log file, whose table is named like it, and save the rows in the format of new_path. keyed makes one JSON object of two columns.',
+  args: z.object({ path: z.string(), sql: z.string().min(1), new_path: z.string(), keyed: z.boolean().optional() }),
+  access: 'write',
+  async run({ path: written, sql, new_path, keyed }, context) {
+    const { draft, signal } = context;
+    const [path, newPath] = [await openPath(written, context), await openPath(new_path, context)];
+    const table = parseTable(path, await draft.text(path));
+    const result = await runSql(table, sql, signal);
+    if (!result.rows.length) throw new Error('The query gives no rows, so nothing was saved.');
+    draft.write(newPath, newPath === path ? rewrittenText(result, table) : tableText(newPath, result, table, keyed));
+    return `Saved ${result.rows.length} rows (${result.columns.join(', ')}) in ${newPath}. The source had ${table.rows.length}.`;
+  },
+});

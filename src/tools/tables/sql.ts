@@ -1,0 +1,69 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import type initSqlJs from 'sql.js';
+import { wasmFile } from '../../workspace/wasm';
+import type { Cell, Rows, Table } from './table';
+
+const TIME_LIMIT_SECONDS = 20;
+const MAX_RESULT_ROWS = 1_000_000;
+const MAX_DATABASE_BYTES = 500_000_000;
+
+interface Job {
+  setUp: string;
+  insert: string;
+  rows: Cell[][];
+  sql: string;
+  selectAll: string;
+  maxRows: number;
+}
+
+const quoted = (name: string) => `"${name.replaceAll('"', '""')}"`;
+
+export const typeOfColumn = ({ rows }: Rows, index: number): string => (rows.some((row) => typeof row[index] === 'string') ? 'TEXT' : 'NUMERIC');
+
+/**
+ * Runs one statement on a copy of the table, in a database that has no access to files. Gives the rows that it selects, or else the
+ * table that it leaves. It has a thread of its own, so that a runaway query can be stopped.
+ */
+export async function runSql(table: Table, sql: string, signal: AbortSignal): Promise<Rows> {
+  const { columns, rows } = table;
+  const name = quoted(table.name);
+  const fields = columns.map((column, index) => `${quoted(column)} ${typeOfColumn(table, index)} COLLATE NOCASE`);
+  const job: Job = {
+    setUp: `PRAGMA hard_heap_limit = ${MAX_DATABASE_BYTES}; CREATE TABLE ${name} (${fields.join()}); BEGIN`,
+    insert: `INSERT INTO ${name} VALUES (${columns.map(() => '?').join()})`,
+    rows,
+    sql,
+    selectAll: `SELECT * FROM ${name}`,
+    maxRows: MAX_RESULT_ROWS,
+  };
+  const program = `const { parentPort, workerData } = require('node:worker_threads');
+    (${String(inThread)})(require(workerData.library), workerData.job).then((rows) => parentPort.postMessage(rows));`;
+  const thread = new Worker(program, { eval: true, execArgv: [], workerData: { library: wasmFile('sql.js', 'sql-wasm.js'), job } });
+  const timeLimit = AbortSignal.timeout(TIME_LIMIT_SECONDS * 1000);
+  try {
+    const [result] = (await once(thread, 'message', { signal: AbortSignal.any([signal, timeLimit]) })) as [Rows];
+    return result;
+  } catch (cause) {
+    signal.throwIfAborted();
+    const reason = timeLimit.aborted ? `it took over ${TIME_LIMIT_SECONDS} s` : (cause as Error).message;
+    throw new Error(`The query failed: ${reason}. The table is ${name} (${columns.map(quoted).join(', ')}).`, { cause });
+  } finally {
+    await thread.terminate();
+  }
+}
+
+/** Sent to the thread as text, so it can use nothing outside itself. */
+async function inThread(load: typeof initSqlJs, { setUp, insert, rows, sql, selectAll, maxRows }: Job): Promise<Rows> {
+  const database = new (await load()).Database();
+  const inserting = database.run(setUp).prepare(insert);
+  for (const row of rows) inserting.run(row);
+  let statement = database.prepare(sql);
+  if (!statement.getColumnNames().length) {
+    database.run(sql);
+    statement = database.prepare(selectAll);
+  }
+  const found: Cell[][] = [];
+  while (statement.step()) if (found.push(statement.get() as Cell[]) > maxRows) throw new Error(`it gives over ${maxRows} rows`);
+  return { columns: statement.getColumnNames(), rows: found };
+}
