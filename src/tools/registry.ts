@@ -12,7 +12,18 @@ import { saveTable } from './tables/save-table';
 import type { Tool, ToolContext } from './tool';
 
 /** The whitelist. An agent can be given these and nothing else. */
-export const TOOLS: Tool[] = [readFile, listFiles, searchFiles, writeFile, editFile, replaceEverywhere, moveFile, deleteFile, queryTable, saveTable];
+export const TOOLS: Tool[] = [
+  readFile,
+  listFiles,
+  searchFiles,
+  writeFile,
+  editFile,
+  replaceEverywhere,
+  moveFile,
+  deleteFile,
+  queryTable,
+  saveTable,
+];
 
 export const TOOL_NAMES = TOOLS.map((tool) => tool.name);
 

@@ -1,12 +1,15 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type initSqlJs from 'sql.js';
+import { escapeRegExp } from '../../workspace/search';
 import { wasmFile } from '../../workspace/wasm';
 import type { Cell, Rows, Table } from './table';
 
 const TIME_LIMIT_SECONDS = 20;
 const MAX_RESULT_ROWS = 1_000_000;
 const MAX_DATABASE_BYTES = 500_000_000;
+
+const AMOUNT = /^\p{Sc}\s?\d|\d\s?[\p{Sc}%]$|^-?\d[\d.]*,[\d,.]+$/u;
 
 interface Job {
   setUp: string;
@@ -19,13 +22,15 @@ interface Job {
 
 const quoted = (name: string) => `"${name.replaceAll('"', '""')}"`;
 
-export const typeOfColumn = ({ rows }: Rows, index: number): string => (rows.some((row) => typeof row[index] === 'string') ? 'TEXT' : 'NUMERIC');
+export const typeOfColumn = ({ rows }: Rows, index: number): string =>
+  rows.some((row) => typeof row[index] === 'string') ? 'TEXT' : 'NUMERIC';
 
 /**
  * Runs one statement on a copy of the table, in a database that has no access to files. Gives the rows that it selects, or else the
  * table that it leaves. It has a thread of its own, so that a runaway query can be stopped.
  */
 export async function runSql(table: Table, sql: string, signal: AbortSignal): Promise<Rows> {
+  refuseSumsOfText(table, sql);
   const { columns, rows } = table;
   const name = quoted(table.name);
   const fields = columns.map((column, index) => `${quoted(column)} ${typeOfColumn(table, index)} COLLATE NOCASE`);
@@ -50,6 +55,18 @@ export async function runSql(table: Table, sql: string, signal: AbortSignal): Pr
     throw new Error(`The query failed: ${reason}. The table is ${name} (${columns.map(quoted).join(', ')}).`, { cause });
   } finally {
     await thread.terminate();
+  }
+}
+
+/** SQLite would take `1,200.50` for 1 and `$5` for 0 without a word, and would sort both as text. */
+function refuseSumsOfText({ columns, rows }: Table, sql: string): void {
+  for (const [index, column] of columns.entries()) {
+    const name = `["\`]?(?<!\\w)${escapeRegExp(column)}(?!\\w)["\`]?`;
+    const isSummed = new RegExp(`(SUM|AVG|TOTAL)\\(\\s*${name}|${name}\\s*[*/+]`, 'i').test(sql);
+    const isCompared = new RegExp(`(MIN\\(|MAX\\(|ORDER BY)\\s*${name}|${name}\\s*[<>]=?\\s*\\d`, 'i').test(sql);
+    const texts = rows.flatMap((row) => (typeof row[index] === 'string' ? row[index] : []));
+    const odd = texts.find((text) => (isSummed ? Number.isNaN(Number(text)) : isCompared && AMOUNT.test(text)));
+    if (odd !== undefined) throw new Error(`${column} holds ${odd}, which is not a plain number. Clean it with REPLACE and CAST.`);
   }
 }
 

@@ -56,7 +56,8 @@ function restored({ columns, rows }: Rows, source: Table): unknown[][] {
 
 function byFirstColumn(rows: unknown[][]): Record<string, unknown> {
   const object = Object.fromEntries(rows.map(([key, value]) => [cellText(key), value]));
-  if (rows[0]?.length !== 2 || Object.keys(object).length < rows.length) throw new Error('keyed needs two columns, the first without repeats.');
+  if (rows[0]?.length !== 2 || Object.keys(object).length < rows.length)
+    throw new Error('keyed needs two columns, the first without repeats.');
   return object;
 }
 

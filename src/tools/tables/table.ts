@@ -81,7 +81,9 @@ function fromDelimited(path: string, text: string): Contents {
   // Where semicolons part the cells, the comma is the decimal mark.
   const plain = (cell = '') => (delimiter === ';' ? cell.replace(',', '.') : cell).trim();
   const isNumeric = columns.map((_, index) => originals.every((row) => !plain(row[index]) || NUMBER.test(plain(row[index]))));
-  const rows = originals.map((row) => row.map((cell, index) => (!cell.trim() ? null : isNumeric[index] ? Number(plain(cell)) : cell.trim())));
+  const rows = originals.map((row) =>
+    row.map((cell, index) => (!cell.trim() ? null : isNumeric[index] ? Number(plain(cell)) : cell.trim())),
+  );
   return { columns, rows, originals, layout: { delimiter, header: header.text, rowTexts: body.map((row) => row.text) } };
 }
 
@@ -97,7 +99,8 @@ function fromJson(path: string, text: string): Contents {
 }
 
 function asCell(value: unknown): Cell {
-  if (typeof value === 'number' && !Number.isSafeInteger(Math.trunc(value))) throw new Error(`The number ${value} is too long to keep exact.`);
+  if (typeof value === 'number' && !Number.isSafeInteger(Math.trunc(value)))
+    throw new Error(`The number ${value} is too long to keep exact.`);
   if (typeof value === 'boolean') return Number(value);
   return typeof value === 'string' || typeof value === 'number' || value === null ? value : JSON.stringify(value);
 }

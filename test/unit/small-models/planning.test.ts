@@ -13,13 +13,14 @@ const FILES = {
 };
 
 /** Plans with a model that is sure of the verb for each request in `verbs`, and goes on with `object`. */
-async function plan(goal, verbs, object = '') {
+async function plan(goal, verbs, object = '', files: Record<string, string> = FILES) {
   const askModel = async ({ prefill, wantOdds }) => {
+    if (prefill.startsWith('The file to edit')) return { text: '', odds: object ? [{ token: object, probability: 0.9 }] : [] };
     const [request, said] = prefill.split(' =>');
     const token = said ? ' one' : ` ${typeof verbs === 'string' ? verbs : verbs[request]}`;
     return { text: wantOdds ? token : object, odds: wantOdds ? [{ token, probability: 0.9 }] : [] };
   };
-  const survey = await Survey.take(goal, toolbox(FILES).draft, new AbortController().signal);
+  const survey = await Survey.take(goal, toolbox(files).draft, new AbortController().signal);
   return planInSteps(survey, askModel as never);
 }
 
@@ -38,7 +39,7 @@ describe('planning from narrow questions', () => {
     const { agents, tasks } = await plan('what is the fade level?', 'answer');
     assert.deepEqual(
       agents.flatMap((agent) => agent.assigned_tools),
-      ['read_file', 'list_files', 'search_files'],
+      ['read_file', 'list_files', 'search_files', 'query_table'],
     );
     assert.ok(tasks[0].input_files.includes('lamp/dimmer.py') && !tasks[0].input_files.includes('.env'));
   });
@@ -67,6 +68,27 @@ describe('planning from narrow questions', () => {
       [task.replace, task.output_files],
       [{ old_text: 'fade_level', new_text: 'dim_level' }, ['lamp/dimmer.py', 'lamp/timer.py']],
     );
+  });
+
+  it('leaves the words after a new name out of it', async () => {
+    const [task] = (await plan('rename fade_level to dim everywhere', 'rename', 'fade_level to dim everywhere')).tasks;
+    assert.deepEqual(task.replace, { old_text: 'fade_level', new_text: 'dim' });
+  });
+
+  it('takes the model’s choice of file where no word matches, and refuses where it has none', async () => {
+    assert.deepEqual(outputsOf(await plan('wait longer', 'change', 'timer')), [['lamp/timer.py']]);
+    await assert.rejects(plan('wait longer', 'change'), /no file in the workspace matches/);
+  });
+
+  it('fixes the one of several like files that does not parse', async () => {
+    const files = { 'rooms/attic.json': '{}', 'rooms/hall.json': '{,}', 'rooms/porch.json': '{}' };
+    assert.deepEqual(outputsOf(await plan('one of the rooms is broken', 'fix', '', files)), [['rooms/hall.json']]);
+  });
+
+  it('takes a page’s links along when a file is renamed', async () => {
+    const files = { 'a/page.html': '<link href="../look.css">', 'look.css': 'p {}' };
+    const [, update] = (await plan('rename look.css to theme.css', 'rename', 'look.css to theme.css', files)).tasks;
+    assert.deepEqual([update.output_files, update.replace], [['a/page.html'], { old_text: '"../look.css', new_text: '"../theme.css' }]);
   });
 
   it('takes the imports along when a module is renamed', async () => {

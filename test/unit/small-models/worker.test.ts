@@ -42,6 +42,23 @@ describe('a constrained worker', () => {
     assert.match(proposed(run, 'a.py'), /return x \/ 2/);
   });
 
+  it('adds a forgotten import, but none for a name that is defined', async () => {
+    const text = '"""Doc."""\ndef main(time):\n    print(sys.argv, time.hour)';
+    const { run } = await runToEnd({ settings, team: teamOf({ output_files: ['a.py'] }), script: [{ text }] });
+    assert.equal(proposed(run, 'a.py'), `${text.replace('def', 'import sys\n\n\ndef')}\n`);
+  });
+
+  it('drops a trailing comma from JSON, but not from its strings', async () => {
+    const { run } = await runToEnd({ settings, team: teamOf({ output_files: ['a.json'] }), script: [{ text: '["a,]", 1,]' }] });
+    assert.equal(proposed(run, 'a.json'), '["a,]", 1]\n');
+  });
+
+  it('is told how the files beside a new one are tied in', async () => {
+    const files = { 'old.go': 'package lamps\n' };
+    const { requests } = await runToEnd({ settings, files, team: teamOf({ output_files: ['a.go'] }), script: [{ text: 'package lamps' }] });
+    assert.match(promptOf(requests[0]), /Start it with: package lamps/);
+  });
+
   it('writes nothing that was cut off', async () => {
     const { state } = await runToEnd({
       settings,

@@ -16,7 +16,10 @@ export async function answerDirectly(worker: Worker): Promise<Step> {
   const instruction = task.input_files.length
     ? `Answer briefly, with the facts from the ${task.input_files.length > 1 ? 'files' : 'file'} above.`
     : '';
-  const messages = await narrowPrompt(worker, task.input_files, { shown: (await tableFindings(worker)) || (await bestLines(worker)), instruction });
+  const messages = await narrowPrompt(worker, task.input_files, {
+    shown: (await tableFindings(worker)) || (await bestLines(worker)),
+    instruction,
+  });
   const { text, cutOff } = await askModel({
     messages,
     think,

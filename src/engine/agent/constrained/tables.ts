@@ -53,7 +53,9 @@ export async function tableExport(worker: Worker, newPath: string): Promise<Tool
   // Notes are not rows, and a report is not a query's result.
   const isRowByRow = table.format === 'lines' ? formatOf(newPath) === 'lines' && /\.log$/i.test(path) : !/\.md$/i.test(newPath);
   if (!isRowByRow) return undefined;
-  const found = await askForQuery(worker, source, `Write a SQLite query that gives the rows for ${newPath}.`, 'SELECT');
+  const isList = formatOf(newPath) === 'lines' && table.columns.length > 1;
+  const instruction = `Write a SQLite query that gives ${isList ? 'only the column that the user asks for' : `the rows for ${newPath}`}.`;
+  const found = await askForQuery(worker, source, instruction, 'SELECT');
   if (!found) return isLong ? new Error(`No query on ${path} gave any rows. Say which columns and rows you want.`) : undefined;
   const keyed = formatOf(newPath) === 'json' && (await isKeyed(worker, found.result, newPath));
   return newCall('save_table', { path, sql: found.sql, new_path: newPath, ...(keyed && { keyed }) });
@@ -67,7 +69,8 @@ export async function tableEdit(worker: Worker, path: string, onlyReorders = fal
   const found = await askForQuery(worker, source, instruction, onlyReorders ? 'SELECT' : '', 1);
   if (!found || JSON.stringify(found.result.rows) === JSON.stringify(source.table.rows)) return undefined;
   const distinct = ({ rows }: Rows) => [...new Set(rows.map((row) => folded(JSON.stringify(row))))].sort().join();
-  const isSafe = /^(DELETE|UPDATE)\b[^]*\bWHERE\b|^UPDATE\b[^]*[*/+-]/i.test(found.sql) || distinct(found.result) === distinct(source.table);
+  const isSafe =
+    /^(DELETE|UPDATE)\b[^]*\bWHERE\b|^UPDATE\b[^]*[*/+-]/i.test(found.sql) || distinct(found.result) === distinct(source.table);
   return isSafe ? newCall('save_table', { path, sql: found.sql, new_path: path }) : undefined;
 }
 
@@ -93,7 +96,10 @@ async function askForQuery(worker: Worker, { path, table }: Source, instruction:
       maxTokens: MAX_QUERY_TOKENS,
     });
     // Models name the output file in the query, as other dialects of SQL allow.
-    const sql = (opening + text).replace(/\s+INTO\s+(OUTFILE\s+)?\S+\.\S+/i, '').replace(/\s+/g, ' ').trim();
+    const sql = (opening + text)
+      .replace(/\s+INTO\s+(OUTFILE\s+)?\S+\.\S+/i, '')
+      .replace(/\s+/g, ' ')
+      .trim();
     const result = await runSql(table, sql, context.signal).catch((error: Error) => error);
     context.signal.throwIfAborted();
     if (!cutOff && !(result instanceof Error) && result.rows.some((row) => row.some((cell) => cell !== null))) return { sql, result };

@@ -1,4 +1,3 @@
-import type { Message } from '../../../models/chat-model';
 import { splitLines } from '../../../workspace/text';
 import { askToChoose } from '../../model/choose';
 import { RETRY_TEMPERATURE } from '../../model/requests';
@@ -11,8 +10,9 @@ import { grammarOf } from '../../syntax/parser';
 import { hasRoughGrammar } from '../../syntax/validity';
 import { fenced } from '../../fence';
 import type { Worker } from '../worker';
-import { conventionsFor, withMissingImports } from './conventions';
+import { conventionsFor } from './conventions';
 import { withLostLines } from './lost-lines';
+import { mended } from './slips';
 import { askForText } from './plain-text';
 import { narrowPrompt, requestOf } from './prompt';
 import { repeatedEdit, stubOpening } from './shortcuts';
@@ -25,7 +25,6 @@ const SHOWN_CODE_CHARACTERS = 1500;
 const SHOWN_TEXT_CHARACTERS = 1000;
 const SECTION_CHARACTERS = 2000;
 const NEW_FILE_TOKENS = 1500;
-const DIAGNOSIS_TOKENS = 70;
 const ROOM_TO_GROW_TOKENS = 400;
 
 export interface Retry {
@@ -43,7 +42,7 @@ export async function composeFile(worker: Worker, path: string, retry?: Retry): 
   const instruction = `Write the file ${path}. ${await conventionsFor(worker, path)}`.trim() + afterFailure(retry);
   const messages = await narrowPrompt(worker, otherInputs(worker, path), { instruction });
   const text = await askForText(worker, { messages, path, temperature: retry ? RETRY_TEMPERATURE : 0, maxTokens: NEW_FILE_TOKENS });
-  return text?.trim() ? withMissingImports(path, text) : undefined;
+  return text?.trim() ? mended(path, text) : undefined;
 }
 
 /** The whole new text of an existing file, of which the model writes as little as it can. */
@@ -72,10 +71,9 @@ export async function reviseFile(worker: Worker, path: string, original: string,
     shown: [`${isWhole ? path : `Part of ${path}`}:`, fenced(path, old), ...(fault ? [fault] : [])].join('\n'),
     instruction: instruction + (retry?.wasUnchanged ? '' : afterFailure(retry)),
   });
-  const temperature = retry && !retry.wasUnchanged ? RETRY_TEMPERATURE : 0;
+  const temperature = retry && section === shown ? RETRY_TEMPERATURE : 0;
   // Without these words, a small model often starts by quoting the old text.
-  const lead = `Here is the ${opening || inPart ? 'function' : `updated ${isWhole ? path : 'part'}`}:\n\n`;
-  const leadIn = retry?.wasUnchanged && section === shown ? `${await diagnosis(worker, messages, retry)}\n\n${lead}` : lead;
+  const leadIn = `Here is the ${opening || inPart ? 'function' : `updated ${isWhole ? path : 'part'}`}:\n\n`;
   const reply = await askForText(worker, {
     messages,
     path,
@@ -90,14 +88,7 @@ export async function reviseFile(worker: Worker, path: string, original: string,
   // A model that drops the same lines a second time is taken to mean it.
   const mayDrop = grammarOf(path) || (retry && !task.only_adds);
   const kept = mayDrop ? reply : withLostLines(old, reply, subject, Boolean(task.only_adds));
-  return withMissingImports(path, await splice(path, original, section, kept, request), original);
-}
-
-/** A model that copied the text unchanged seldom does so again once it has said what must change. */
-async function diagnosis({ askModel }: Worker, messages: Message[], { count }: Retry): Promise<string> {
-  const prefill = 'To do this, we need to';
-  const temperature = count > 1 ? RETRY_TEMPERATURE : 0;
-  return prefill + (await askModel({ messages, prefill, stop: ['\n'], temperature, maxTokens: DIAGNOSIS_TOKENS })).text;
+  return mended(path, await splice(path, original, section, kept, request), original);
 }
 
 async function chooseLine(worker: Worker, path: string, lines: string[], { start, end }: Section): Promise<Section | undefined> {

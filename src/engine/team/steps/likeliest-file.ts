@@ -13,8 +13,9 @@ const BASE_SCORE = 1.5;
 /** The model knows what kinds of file hold what, but has not seen inside them, so its odds count for less than the words do. */
 const MODEL_WEIGHT = 0.4;
 const LEAST_ODDS = 0.01;
-/** With no word in common, the model must be this sure of a file. */
+/** With no word in common, the model must be this sure of a file, and hardly suspect that the goal is not about files at all. */
 const UNAIDED_ODDS = 0.25;
+const REFUSAL_ODDS = 0.08;
 /** A file that leads by this factor needs no second opinion. */
 const CLEAR_LEAD = 2.5;
 const FAULT_WEIGHT = 2;
@@ -35,7 +36,8 @@ export async function fileToEdit(request: Request, isFix: boolean): Promise<stri
   const odds = await request.ask.fileOdds('Which file must be edited?', 'The file to edit is', listed);
   const byBoth = (path: string) => byWords(path) * ((odds.get(path) ?? 0) + LEAST_ODDS) ** MODEL_WEIGHT;
   const best = listed.reduce((leader, path) => (byBoth(path) > byBoth(leader) ? path : leader), first);
-  return merits.has(best) || (odds.get(best) ?? 0) >= UNAIDED_ODDS ? best : merits.has(first) ? first : undefined;
+  const mayGuess = (odds.get(best) ?? 0) >= UNAIDED_ODDS && (await request.ask.verbOdds()).refuse < REFUSAL_ODDS;
+  return [best, first].find((path) => merits.has(path) || (mayGuess && path === best));
 }
 
 /** Tests, notes and records repeat the words of the code that they are about, and are seldom the file meant unless it is named. */

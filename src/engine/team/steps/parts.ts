@@ -2,7 +2,8 @@ import { SURE } from './questions';
 import type { Request } from './request';
 
 /** Quoted and bracketed text is skipped whole. The group is a place where a new request could start. */
-const BOUNDARY = /"[^"]*"|`[^`]*`|\([^)]*\)|((?:(?:[,.;!?]?\s+(?:oh\s+)?(?:and|then)|[,.;!?]\s+(?:also|plus)),?(?=\s))(?:\s+(?:then|also)\b,?)*\s+|[,.;!?]\s+|\n+)/gi;
+const BOUNDARY =
+  /"[^"]*"|`[^`]*`|\([^)]*\)|((?:(?:[,.;!?]?\s+(?:oh\s+)?(?:and|then)|[,.;!?]\s+(?:also|plus)),?(?=\s))(?:\s+(?:then|also)\b,?)*\s+|[,.;!?]\s+|\n+)/gi;
 const MAX_CLAUSES = 12;
 const FEWEST_WORDS = 3;
 /** How likely the model must find a second action, before a clause that names no file can be one. */
@@ -53,7 +54,12 @@ async function standsAlone(clause: Request, isJoined: boolean, before: Request, 
   const [oldPaths, newPaths] = [await pathsOf(before), await pathsOf(clause)];
   const namesOtherFile = newPaths.some((path) => !oldPaths.includes(path));
   if (namesOtherFile && oldPaths.length) return !whole.lists(before.mentions.at(-1)?.written ?? '', clause.mentions[0]?.written ?? '');
-  if (!isJoined || wordCount(before) < FEWEST_WORDS || wordCount(clause) < (namesOtherFile ? 2 : FEWEST_WORDS)) return false;
+  if (
+    !isJoined ||
+    wordCount(before) < (before.mentions.length ? 2 : FEWEST_WORDS) ||
+    wordCount(clause) < (namesOtherFile ? 2 : FEWEST_WORDS)
+  )
+    return false;
   const isQuestion = clause.text.endsWith('?');
   return namesOtherFile || isQuestion || (await whole.ask.extent()).twoActions >= SECOND_ACTION_ODDS;
 }

@@ -51,7 +51,11 @@ export class Questions {
   ) {
     // Written like the examples, which the model then follows more closely.
     const oneLine = request
-.replace(/ (?:[-=]+>|→) /g, ' to ').replace(/\s+/g, ' ').trim().slice(0, MAX_ASKED_CHARACTERS);
+      .replace(/^(?=\S+ (?:[-=]+>|→) )/, 'rename ')
+      .replace(/ (?:[-=]+>|→) /g, ' to ')
+      .replace(/\s+/g, ' ')
+      .trim()
+      .slice(0, MAX_ASKED_CHARACTERS);
     this.line = oneLine.replace(/^[A-Z](?=[a-z]+ )/, (capital) => capital.toLowerCase()).replace(/\.$/, '');
   }
 

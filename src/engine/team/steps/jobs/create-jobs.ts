@@ -52,7 +52,8 @@ async function writingJobs(request: Request, names: string[]): Promise<Job[]> {
   if (grammarOf(first)) {
     // Shown any other file, a small model copies from it instead of following the goal.
     const used = (await request.ranked()).filter(
-      ({ path, hits }) => grammarOf(path) && (hits.defined.some(isLiteralTerm) || (isTest(first) && hits.name.length + hits.defined.length)),
+      ({ path, hits }) =>
+        grammarOf(path) && (hits.defined.some(isLiteralTerm) || (isTest(first) && hits.name.length + hits.defined.length)),
     );
     // A program that reads a table needs its columns.
     const table = (await request.ranked()).find(({ path, hits }) => formatOf(path) === 'delimited' && hits.name.length + hits.place.length);
@@ -71,7 +72,8 @@ async function writingJobs(request: Request, names: string[]): Promise<Job[]> {
   return creating(found.length || beside.length > LARGEST_GROUP ? found : beside);
 }
 
-const onlyFolder = (files: string[]) => (new Set(files.map((file) => posix.dirname(file))).size === 1 ? posix.dirname(files[0] ?? '') : undefined);
+const onlyFolder = (files: string[]) =>
+  new Set(files.map((file) => posix.dirname(file))).size === 1 ? posix.dirname(files[0] ?? '') : undefined;
 
 /** The model's name for a new file, in the project's language and beside the files of its kind. */
 async function inventedPath(request: Request, said: string): Promise<string[]> {
@@ -81,7 +83,9 @@ async function inventedPath(request: Request, said: string): Promise<string[]> {
   if (!/^[\w.-]+(\/[\w.-]+)*$/.test(said) || said.includes('..') || !(isFileName(said, files) || isFromRequest)) return [];
 
   const { name, ext: saidExtension } = posix.parse(said);
-  if (/^[A-Z]+$/.test(name)) return [posix.join(onlyFolder(request.mentions.flatMap(({ kind, files }) => (kind === 'folder' ? files : []))) ?? '.', name + saidExtension)];
+  // LICENSE, .gitignore and their like belong at the top, unless the user gives a folder.
+  const givenFolder = onlyFolder(request.mentions.flatMap((mention) => (mention.kind === 'folder' ? mention.files : [])));
+  if (/^(\.|[A-Z]+$)/.test(name)) return [posix.join(name.startsWith('.') ? '.' : (givenFolder ?? '.'), name + saidExtension)];
   const withExtension = (extension: string) => files.filter((file) => posix.extname(file) === extension);
   const [usual] = [...new Set(files.filter(grammarOf).map((file) => posix.extname(file)))].sort(
     (a, b) => withExtension(b).length - withExtension(a).length,
@@ -93,7 +97,8 @@ async function inventedPath(request: Request, said: string): Promise<string[]> {
   const [model] = (await request.ranked()).filter(({ hits }) => hits.name.length + hits.place.length);
   const { dir, ext } = posix.parse(model?.path ?? '');
   const isOneOfAKind = dir && withExtension(ext).filter((file) => posix.dirname(file) === dir).length > 1;
-  if (isOneOfAKind && extension && !grammarOf(said) && !grammarOf(name + ext) && !words.includes(extension.slice(1))) return [posix.join(dir, name + ext)];
+  if (isOneOfAKind && extension && !grammarOf(said) && !grammarOf(name + ext) && !words.includes(extension.slice(1)))
+    return [posix.join(dir, name + ext)];
   const folder = onlyFolder(request.group) ?? (grammarOf(said) && onlyFolder(withExtension(extension)));
   // Go runs only the tests in files that end in _test.go.
   return [posix.join(folder || '.', (name + extension).replace(/^test_(\w+)\.go$/, '$1_test.go'))];

@@ -62,9 +62,7 @@ async function unnamedEditJobs(request: Request): Promise<Job[] | undefined> {
 
   const best = await fileToEdit(request, verb === 'fix');
   const mayBeNew =
-    !best ||
-    (odds.create > odds.add / 3 && !(await request.isAbout(best, 2))) ||
-    (verb === 'add' && (await namesNewClass(request, best)));
+    !best || (odds.create > odds.add / 3 && !(await request.isAbout(best, 2))) || (verb === 'add' && (await namesNewClass(request, best)));
   const created = mayBeNew && odds.create + odds.add > 0.3 ? await createJobs(request) : undefined;
   if (created) return created;
   if (best) return edit([best]);

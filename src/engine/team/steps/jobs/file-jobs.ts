@@ -87,7 +87,8 @@ async function moving(request: Request, files: string[], destination: string): P
     .filter(({ path, new_path }) => path !== new_path);
   if (!moves.length) return undefined;
   const jobs: Job[] = [{ kind: 'move', moves }];
-  for (const { path, new_path } of moves) jobs.push(...(await importUpdates(request, path, new_path)), ...(await linkUpdates(request, path, new_path, files)));
+  for (const { path, new_path } of moves)
+    jobs.push(...(await importUpdates(request, path, new_path)), ...(await linkUpdates(request, path, new_path, files)));
   return jobs;
 }
 
