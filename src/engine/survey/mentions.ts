@@ -4,6 +4,8 @@ import textExtensions from 'text-extensions';
 import { folded, isNear } from './words';
 
 const MAX_WORDS = 1000;
+/** As in `shop.orders.tax`. */
+const MODULE_NAME = /^\w+(\.\w+)+$/;
 
 /** Something in a text that is written like a path, and what it stands for in the workspace. */
 export interface Mention {
@@ -26,12 +28,15 @@ export class PathIndex {
     const wanted = folded(written).replace(/\/$/, '');
     const where = (test: (file: string) => boolean) => this.files.filter((_, index) => test(this.foldedFiles[index] ?? ''));
     const isGlob = wanted.includes('*');
+    const modulePath = `/${wanted.replaceAll('.', '/')}`;
+    const isModule = (file: string) => `/${file}`.replace(/(\/__init__)?\.(py|java|kt|cs)$/, '').endsWith(modulePath);
     const ways: [Mention['kind'], () => string[]][] = [
       ['file', () => this.files.filter((file) => file === written)],
       ['file', () => where((file) => file === wanted)],
       ['file', () => where((file) => file.endsWith(`/${wanted}`))],
       ['folder', () => where((file) => file.startsWith(`${wanted}/`))],
       ['folder', () => where((file) => file.includes(`/${wanted}/`))],
+      ['file', () => (MODULE_NAME.test(wanted) && !isFileName(wanted, this.files) ? where(isModule) : [])],
       ['pattern', () => (isGlob ? where(picomatch([wanted, `**/${wanted}`], { dot: true })) : [])],
       ['pattern', () => (/^\.\w+$/.test(wanted) ? where((file) => file.endsWith(wanted)) : [])],
     ];

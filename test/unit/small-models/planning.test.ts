@@ -35,6 +35,18 @@ describe('planning from narrow questions', () => {
     for (const name of ['dimemr.py', 'Dimmer.PY']) assert.deepEqual(outputsOf(await plan(`mend ${name}`, 'fix')), [['lamp/dimmer.py']]);
   });
 
+  it('reads a module’s dotted name as its file', async () => {
+    assert.deepEqual(outputsOf(await plan('give lamp.timer a way to fade the level', 'add')), [['lamp/timer.py']]);
+  });
+
+  it('does not guess a rename among three names', async () => {
+    const { tasks } = await plan('a glow_level in timer.py, as fade_level uses step_size', 'rename', 'to fade_level');
+    assert.deepEqual(
+      tasks.map((task) => task.replace),
+      [undefined],
+    );
+  });
+
   it('gives a question no tool that writes, and no secret', async () => {
     const { agents, tasks } = await plan('what is the fade level?', 'answer');
     assert.deepEqual(

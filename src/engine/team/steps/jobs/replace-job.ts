@@ -26,8 +26,8 @@ export async function replaceJob(request: Request): Promise<Job[] | undefined> {
   const inRequest = (words: string) =>
     [words, words.split(' ')[0] ?? '', words.split(' ').at(-1) ?? ''].find((part) => part && wholeWords(part).test(text));
   const said = (await ask.fromTo('rename')).flatMap((words) => inRequest(words) ?? []);
-  const [first, second] = said.length === 2 ? said : literalsOf(request);
-  if (!first || !second || wholeWords(second).test(first) || survey.paths.lookUp(first).kind === 'file') return undefined;
+  const [first, second, third] = said.length === 2 ? said : literalsOf(request);
+  if (!first || !second || third || wholeWords(second).test(first) || survey.paths.lookUp(first).kind === 'file') return undefined;
   const job = (await replacing(request, first, second)) ?? (await replacing(request, second, first));
   if (!job && (await ask.verbOdds()).rename > SURE / (isIdentifier(first) && literalsOf(request).includes(first) ? 2 : 1))
     throw new ImpossibleGoal(`${first} does not occur in the workspace.`);
