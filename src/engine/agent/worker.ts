@@ -21,6 +21,8 @@ export interface Worker extends Assignment {
   tools: Tool[];
 }
 
+export const hasTool = ({ tools }: Worker, name: string): boolean => tools.some((tool) => tool.name === name);
+
 export type Step =
   | { kind: 'calls'; calls: ToolCall[]; text: string; thinking: string }
   /** The worker holds that it has finished. */

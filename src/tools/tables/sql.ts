@@ -64,8 +64,9 @@ function refuseSumsOfText({ columns, rows }: Table, sql: string): void {
     const name = `["\`]?(?<!\\w)${escapeRegExp(column)}(?!\\w)["\`]?`;
     const isSummed = new RegExp(`(SUM|AVG|TOTAL)\\(\\s*${name}|${name}\\s*[*/+]`, 'i').test(sql);
     const isCompared = new RegExp(`(MIN\\(|MAX\\(|ORDER BY)\\s*${name}|${name}\\s*[<>]=?\\s*\\d`, 'i').test(sql);
+    if (!isSummed && !isCompared) continue;
     const texts = rows.flatMap((row) => (typeof row[index] === 'string' ? row[index] : []));
-    const odd = texts.find((text) => (isSummed ? Number.isNaN(Number(text)) : isCompared && AMOUNT.test(text)));
+    const odd = texts.find((text) => (isSummed ? Number.isNaN(Number(text)) : AMOUNT.test(text)));
     if (odd !== undefined) throw new Error(`${column} holds ${odd}, which is not a plain number. Clean it with REPLACE and CAST.`);
   }
 }

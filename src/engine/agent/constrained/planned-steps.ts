@@ -1,7 +1,7 @@
 import type { ToolCall } from '../../../models/chat-model';
 import { newCall } from '../../../models/text-calls';
 import type { Problem } from '../checks';
-import type { NextStep, Step, Worker } from '../worker';
+import { hasTool, type NextStep, type Step, type Worker } from '../worker';
 import { smallestEdit } from './shortcuts';
 import { tableEdit, tableExport } from './tables';
 import { composeFile, type Retry, reviseFile } from './writing';
@@ -15,9 +15,8 @@ function hasNoNewLines(text = '', original: string): boolean {
 
 /** The task names its files, so the steps are known. The model is asked only for the text to write. */
 export function plannedSteps(worker: Worker): NextStep {
-  const { task, draft, tools } = worker;
-  const has = (name: string) => tools.some((tool) => tool.name === name);
-  const replace = has('replace_everywhere') ? task.replace : undefined;
+  const { task, draft } = worker;
+  const replace = hasTool(worker, 'replace_everywhere') ? task.replace : undefined;
   const first = [
     ...task.moves.map((move) => newCall('move_file', move)),
     ...(replace ? task.output_files.map((path) => newCall('replace_everywhere', { ...replace, path })) : []),
@@ -57,7 +56,7 @@ export function plannedSteps(worker: Worker): NextStep {
       const sorting = original && !retry && hasNoNewLines(wanted, original) && (await tableEdit(worker, path, true));
       if (sorting) return calling([sorting]);
       if (wanted === undefined || wanted === current) continue;
-      const canEdit = current !== undefined && has('edit_file');
+      const canEdit = current !== undefined && hasTool(worker, 'edit_file');
       return calling([
         canEdit ? newCall('edit_file', { path, ...smallestEdit(current, wanted) }) : newCall('write_file', { path, content: wanted }),
       ]);

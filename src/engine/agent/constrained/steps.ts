@@ -1,6 +1,6 @@
 import { changesFiles } from '../../team/blueprint';
 import type { Conversation } from '../conversation';
-import type { NextStep, Worker } from '../worker';
+import { hasTool, type NextStep, type Worker } from '../worker';
 import { answerDirectly } from './answer';
 import { chosenSteps } from './chosen-steps';
 import { plannedSteps } from './planned-steps';
@@ -8,9 +8,10 @@ import { plannedSteps } from './planned-steps';
 /** Code decides the next step where the task leaves only one, and otherwise asks for it under a grammar. */
 export function constrainedSteps(worker: Worker, conversation: Conversation): NextStep {
   const { task, tools, draft } = worker;
-  const has = (name: string) => tools.some((tool) => tool.name === name);
   const canWrite = (path: string) =>
-    has('write_file') || (has('edit_file') && draft.exists(path)) || (task.replace && has('replace_everywhere'));
+    hasTool(worker, 'write_file') ||
+    (hasTool(worker, 'edit_file') && draft.exists(path)) ||
+    (task.replace && hasTool(worker, 'replace_everywhere'));
   if (changesFiles(task) && task.output_files.every(canWrite)) return plannedSteps(worker);
   const onlyReads = tools.every((tool) => tool.access === 'read');
   if (onlyReads && (task.input_files.length || !tools.length)) return () => answerDirectly(worker);

@@ -8,7 +8,7 @@ import { RETRY_TEMPERATURE } from '../../model/requests';
 import { clip } from '../../model/tokens';
 import { folded, Query } from '../../survey/words';
 import { grammarOf } from '../../syntax/parser';
-import type { Worker } from '../worker';
+import { hasTool, type Worker } from '../worker';
 import { requestOf } from './prompt';
 
 // A small model miscounts, missorts and drops rows when it copies a table, but it can write a query, which code then runs on every row.
@@ -43,11 +43,9 @@ async function sourceOf(worker: Worker): Promise<Source | undefined> {
   return first && !others.some((other) => formatOf(other) && claim(other) >= claim(first)) ? asSource(worker, first) : undefined;
 }
 
-const has = ({ tools }: Worker, name: string) => tools.some((tool) => tool.name === name);
-
 /** The call that makes a new file from the task's table. An error if that failed and the table is too long to copy. */
 export async function tableExport(worker: Worker, newPath: string): Promise<ToolCall | Error | undefined> {
-  const source = has(worker, 'save_table') && canHoldTable(newPath) ? await sourceOf(worker) : undefined;
+  const source = hasTool(worker, 'save_table') && canHoldTable(newPath) ? await sourceOf(worker) : undefined;
   if (!source) return undefined;
   const { path, table, isLong } = source;
   // Notes are not rows, and a report is not a query's result.
@@ -63,8 +61,9 @@ export async function tableExport(worker: Worker, newPath: string): Promise<Tool
 
 /** The call that changes a table where it is. Rows may go only by a DELETE, since a SELECT that drops them may be a mere look-up. */
 export async function tableEdit(worker: Worker, path: string, onlyReorders = false): Promise<ToolCall | undefined> {
-  const source = has(worker, 'save_table') && !worker.task.only_adds ? await asSource(worker, path) : undefined;
-  if (source?.table.format !== (onlyReorders ? 'lines' : 'delimited')) return undefined;
+  if (formatOf(path) !== (onlyReorders ? 'lines' : 'delimited')) return undefined;
+  const source = hasTool(worker, 'save_table') && !worker.task.only_adds ? await asSource(worker, path) : undefined;
+  if (!source) return undefined;
   const instruction = `Write one SQLite statement that does this.`;
   const found = await askForQuery(worker, source, instruction, onlyReorders ? 'SELECT' : '', 1);
   if (!found || JSON.stringify(found.result.rows) === JSON.stringify(source.table.rows)) return undefined;
@@ -76,7 +75,7 @@ export async function tableEdit(worker: Worker, path: string, onlyReorders = fal
 
 /** What a query on the task's table says to its question. */
 export async function tableFindings(worker: Worker): Promise<string> {
-  const source = has(worker, 'query_table') ? await sourceOf(worker) : undefined;
+  const source = hasTool(worker, 'query_table') ? await sourceOf(worker) : undefined;
   if (!source || source.table.format === 'lines') return '';
   const found = await askForQuery(worker, source, 'Write a SQLite query that answers this.', 'SELECT', 1);
   if (!found || found.result.rows.length === source.table.rows.length) return '';
@@ -85,11 +84,12 @@ export async function tableFindings(worker: Worker): Promise<string> {
 
 async function askForQuery(worker: Worker, { path, table }: Source, instruction: string, opening: string, attempts = ATTEMPTS) {
   const { askModel, prefix, context } = worker;
+  const request = requestOf(worker);
+  const question = `${path} is this table:\n${describe(table, request)}\n\nThe user says: ${request}\n\n${instruction}`;
   let fault = '';
   for (let attempt = 0; attempt < attempts; attempt++) {
-    const content = `${path} is this table:\n${describe(table, requestOf(worker))}\n\nThe user says: ${requestOf(worker)}\n\n${instruction} ${fault}`;
     const { text, cutOff } = await askModel({
-      messages: [...prefix, { role: 'user', content: content.trim() }],
+      messages: [...prefix, { role: 'user', content: `${question} ${fault}`.trim() }],
       prefill: `\`\`\`sql\n${opening}`,
       stop: [';', '```'],
       temperature: attempt ? RETRY_TEMPERATURE : 0,

@@ -37,7 +37,8 @@ export async function fileToEdit(request: Request, isFix: boolean): Promise<stri
   const byBoth = (path: string) => byWords(path) * ((odds.get(path) ?? 0) + LEAST_ODDS) ** MODEL_WEIGHT;
   const best = listed.reduce((leader, path) => (byBoth(path) > byBoth(leader) ? path : leader), first);
   const mayGuess = (odds.get(best) ?? 0) >= UNAIDED_ODDS && (await request.ask.verbOdds()).refuse < REFUSAL_ODDS;
-  return [best, first].find((path) => merits.has(path) || (mayGuess && path === best));
+  if (merits.has(best) || mayGuess) return best;
+  return merits.has(first) ? first : undefined;
 }
 
 /** Tests, notes and records repeat the words of the code that they are about, and are seldom the file meant unless it is named. */
